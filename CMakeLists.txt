@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.28)
+project(moulage VERSION 0.1.0 LANGUAGES CXX)
+
+option(MOULAGE_TESTS "Build the tests" OFF)
+option(MOULAGE_BENCHMARKS "Build the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/modules.cmake)
+
+# The layers, lowest first. See docs/architecture.md.
+set(moulage_modules
+  core mesh image spatial stroke sculpt paint cloth tangents remesh scene formats render ops)
+foreach(module IN LISTS moulage_modules)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt")
+    add_subdirectory(src/${module})
+  endif()
+endforeach()
+if(EXISTS "${PROJECT_SOURCE_DIR}/apps/cli/CMakeLists.txt")
+add_subdirectory(apps/cli)
+endif()
+
+if(MOULAGE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(MOULAGE_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

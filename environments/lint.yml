@@ -1,0 +1,11 @@
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=21.1
+  - clang=21.1
+  - ruff=0.16
+  - mypy=2.3
+  - shellcheck=0.11
+  - python=3.11
+  - numpy=2

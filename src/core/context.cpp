@@ -1,0 +1,103 @@
+#include "moulage/core/context.h"
+
+#include <algorithm>
+
+#include "moulage/core/error.h"
+
+#ifndef __EMSCRIPTEN__
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <optional>
+#endif
+
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
+namespace moulage {
+
+#ifdef __EMSCRIPTEN__
+
+struct Context::Pool {
+  static int cores() { return 1; }
+  explicit Pool(int /*threads*/) {}
+  void run(size_t count, FunctionRef<void(size_t)> body) {
+    for (size_t i = 0; i < count; ++i) body(i);
+  }
+};
+
+#else
+
+struct Context::Pool {
+  static int cores() { return tbb::info::default_concurrency(); }
+
+  explicit Pool(int threads) : arena(threads) {
+    if (threads > cores())
+      beyond_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  }
+
+  void run(size_t count, FunctionRef<void(size_t)> body) {
+    // TBB's library is not instrumented, so the thread sanitizer is told of the fork and the join.
+    char fork = 0, join = 0;
+    release(&fork);
+    arena.execute([&] {
+      tbb::parallel_for(size_t{0}, count, [&](size_t i) {
+        acquire(&fork);
+        body(i);
+        release(&join);
+      });
+    });
+    acquire(&join);
+  }
+
+#ifdef __SANITIZE_THREAD__
+  static void acquire(void* token) { __tsan_acquire(token); }
+  static void release(void* token) { __tsan_release(token); }
+#else
+  static void acquire(void* /*token*/) {}
+  static void release(void* /*token*/) {}
+#endif
+
+  std::optional<tbb::global_control> beyond_cores;
+  tbb::task_arena arena;
+};
+
+#endif
+
+Context::Context(ContextOptions options) : options_(std::move(options)) {
+  if (options_.threads <= 0) options_.threads = Pool::cores();
+  if (options_.threads > 1) pool_ = std::make_shared<Pool>(options_.threads);
+}
+
+void Context::check_cancelled() const {
+  if (options_.cancel && options_.cancel->load(std::memory_order_relaxed)) throw Cancelled();
+}
+
+void Context::progress(std::string_view task, double fraction) const {
+  if (options_.on_progress) options_.on_progress(task, fraction);
+  check_cancelled();
+}
+
+void Context::warn(std::string_view message) const {
+  if (options_.on_warning) options_.on_warning(message);
+}
+
+void Context::parallel_for(size_t count, size_t grain,
+                           FunctionRef<void(size_t, size_t)> body) const {
+  grain = std::max<size_t>(grain, 1);
+  const size_t chunks = (count + grain - 1) / grain;
+  const auto run_chunk = [&](size_t chunk) {
+    check_cancelled();
+    body(chunk * grain, std::min(count, (chunk + 1) * grain));
+  };
+  if (pool_ && chunks > 1) {
+    pool_->run(chunks, run_chunk);
+  } else {
+    for (size_t chunk = 0; chunk < chunks; ++chunk) run_chunk(chunk);
+  }
+}
+
+}  // namespace moulage

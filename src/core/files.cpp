@@ -1,0 +1,97 @@
+#include "moulage/core/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+
+#include "moulage/core/error.h"
+#include "moulage/core/names.h"
+
+namespace moulage {
+
+namespace fs = std::filesystem;
+
+Bytes read_file(const fs::path& path) {
+  const auto close = [](FILE* file) { std::fclose(file); };
+  const std::unique_ptr<FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
+  struct stat status{};
+  if (!file || fstat(fileno(file.get()), &status) != 0) {
+    fail("{}: cannot read it: {}", path.string(), std::strerror(errno));
+  }
+  if (!S_ISREG(status.st_mode)) {
+    fail("{}: cannot read it: it is {}", path.string(),
+         S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
+  }
+  std::vector<unsigned char> bytes(status.st_size);
+  if (!bytes.empty() && std::fread(bytes.data(), bytes.size(), 1, file.get()) != 1) {
+    fail("{}: cannot read it: {}", path.string(),
+         std::ferror(file.get()) ? std::strerror(errno) : "it shrank meanwhile");
+  }
+  return bytes;
+}
+
+std::string lowercase_extension(const fs::path& path) {
+  return lowercase(path.extension().string());
+}
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  std::error_code error;
+  // Writing through a symbolic link replaces its target, and not the link.
+  destination_ = fs::weakly_canonical(fs::absolute(path_), error);
+  if (!error) fs::create_directories(destination_.parent_path(), error);
+  if (error) fail("{}: cannot write it: {}", path_.string(), error.message());
+
+  struct stat old{};
+  const bool replaces = stat(destination_.c_str(), &old) == 0;
+  if (replaces && !S_ISREG(old.st_mode)) {
+    fail("{}: cannot write it: it is {}", path_.string(),
+         S_ISDIR(old.st_mode) ? "a folder" : "not a plain file");
+  }
+  static std::atomic<unsigned> drafts;
+  do {
+    draft_ = destination_.parent_path() / text(".moulage-{}-{}.part", getpid(), drafts++);
+    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } while (descriptor_ < 0 && errno == EEXIST);
+  if (descriptor_ < 0) fail_to_write();
+  if (replaces) fchmod(descriptor_, old.st_mode & 0777);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno != EINTR) {
+      fail_to_write();
+    }
+  }
+}
+
+void OutputFile::commit() {
+  if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write();
+  if (std::rename(draft_.c_str(), destination_.c_str()) != 0) fail_to_write();
+  draft_.clear();
+}
+
+void OutputFile::fail_to_write() const {
+  fail("{}: cannot write it: {}", path_.string(), std::strerror(errno));
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace moulage

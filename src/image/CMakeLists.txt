@@ -1,0 +1,1 @@
+moulage_module(image PUBLIC moulage::core)

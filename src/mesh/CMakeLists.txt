@@ -1,0 +1,1 @@
+moulage_module(mesh PUBLIC moulage::core)

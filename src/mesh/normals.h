@@ -1,0 +1,21 @@
+#pragma once
+
+#include "moulage/core/context.h"
+#include "moulage/mesh/mesh.h"
+
+namespace moulage {
+
+/// The mesh with a NORMAL attribute of unit vectors. One that it has is kept, and only values that
+/// are zero or not finite are replaced. New normals are smooth across seams, and sharp where an
+/// edge bends by more than the mesh's crease angle.
+[[nodiscard]] Mesh with_normals(const Mesh& mesh, const Context& context);
+
+/// The mesh with its vertices at new positions. Stored normals turn with the surface, so hard edges
+/// and hand-edited normals survive; stored tangents are dropped, to be generated again.
+[[nodiscard]] Mesh moved(const Mesh& mesh, Buffer<Vec3> positions, const Context& context);
+
+/// The mesh after an affine transform, normals and tangents included. Under a mirror, faces are
+/// reversed so that the front stays outside.
+[[nodiscard]] Mesh transformed(const Mesh& mesh, const Mat4& new_from_old);
+
+}  // namespace moulage

@@ -1,0 +1,1 @@
+moulage_module(scene PUBLIC moulage::mesh moulage::image)

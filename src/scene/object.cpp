@@ -1,0 +1,16 @@
+#include "moulage/scene/object.h"
+
+#include <algorithm>
+
+namespace moulage {
+
+std::vector<Material> final_materials(const Object& object, const Context& context) {
+  if (!object.geometry) return {};
+  std::vector<Material> materials = object.materials;
+  const Buffer<uint32_t>& slots = object.geometry.mesh(context).face_materials;
+  const size_t used = slots.empty() ? 1 : std::ranges::max(slots) + size_t{1};
+  materials.resize(std::max(materials.size(), used));
+  return materials;
+}
+
+}  // namespace moulage

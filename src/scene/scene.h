@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "moulage/core/cow_table.h"
+#include "moulage/scene/object.h"
+
+namespace moulage {
+
+/// A forest of objects. It is a value: a copy is cheap, and later edits to one never reach the
+/// other.
+class Scene {
+ public:
+  /// How deep groups may nest.
+  static constexpr int max_depth = 1024;
+
+  /// Adds an object under `object.parent`. Names need not be unique, since a glTF's are not.
+  ObjectId add(Object object);
+  /// Adds all of another scene, with its roots under `parent`, and returns those roots.
+  std::vector<ObjectId> add(const Scene& other, ObjectId parent);
+  /// Removes the object and all below it.
+  void remove(ObjectId id);
+  /// Moves the object under another, or to the top, and keeps its place in the world.
+  void set_parent(ObjectId id, ObjectId parent);
+
+  [[nodiscard]] bool contains(ObjectId id) const { return id < objects_.size() && objects_[id]; }
+  const Object& operator[](ObjectId id) const { return *objects_[id]; }
+  /// The object for writing, until the scene is next copied. Change `parent` by set_parent().
+  Object& edit(ObjectId id);
+
+  /// Every object, in the order added.
+  [[nodiscard]] std::vector<ObjectId> objects() const;
+  /// The object and all below it, in the order added.
+  [[nodiscard]] std::vector<ObjectId> subtree(ObjectId id) const;
+  /// The one object of that name, or of a path such as "hero/arm" where the name is not enough.
+  /// Throws an Error that suggests the nearest name.
+  [[nodiscard]] ObjectId find(std::string_view name) const;
+
+  [[nodiscard]] Mat4 world_from_object(ObjectId id) const;
+  /// Whether the object and all its ancestors are visible.
+  [[nodiscard]] bool shown(ObjectId id) const;
+  /// A scene of only that object and those below it, where they stand in the world.
+  [[nodiscard]] Scene only(ObjectId id) const;
+
+ private:
+  [[nodiscard]] bool is_within(ObjectId id, ObjectId ancestor) const;
+  [[nodiscard]] int depth(ObjectId id) const;
+  [[nodiscard]] std::string path(ObjectId id) const;
+
+  CowTable<std::shared_ptr<Object>> objects_;
+};
+
+}  // namespace moulage
