@@ -1,0 +1,1 @@
+moulage_module(tangents PUBLIC moulage::core moulage::mesh)
