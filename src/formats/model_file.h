@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "moulage/core/context.h"
+#include "moulage/scene/scene.h"
+
+namespace moulage {
+
+struct WriteOptions {
+  bool tangents = true;  ///< glTF: give MikkTSpace tangents to meshes that have UVs
+};
+
+/// The extensions that can be read and written, in lower case with their dots.
+[[nodiscard]] std::vector<std::string> model_extensions();
+
+/// Reads a model in the format that its extension names, in any letter case.
+[[nodiscard]] Scene read_model(const std::filesystem::path& path, const Context& context);
+
+/// Writes a model likewise, and warns of whatever the format cannot hold.
+void write_model(const Scene& scene, const std::filesystem::path& path, const WriteOptions& options,
+                 const Context& context);
+
+}  // namespace moulage

@@ -1,0 +1,66 @@
+#include "moulage/formats/side_files.h"
+
+#include <algorithm>
+
+#include "moulage/core/error.h"
+#include "moulage/core/names.h"
+
+namespace moulage {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The folder's entry of that name, or else the first that differs only in letter case.
+fs::path entry_of(const fs::path& folder, const fs::path& name) {
+  std::error_code error;
+  if (fs::exists(folder / name, error)) return folder / name;
+  const std::string wanted = lowercase(name.string());
+  fs::path found;
+  for (const fs::path& entry : fs::directory_iterator(folder, error)) {
+    if (lowercase(entry.filename().string()) == wanted && (found.empty() || entry < found)) {
+      found = entry;
+    }
+  }
+  return found.empty() ? folder / name : found;
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+}  // namespace
+
+Bytes read_side_file(const fs::path& model, std::string_view name) {
+  if (name.find("://") != std::string_view::npos) {
+    fail("\"{}\" is a URL, and nothing is fetched; put the file beside the model", name);
+  }
+  std::string portable(name);
+  std::ranges::replace(portable, '\\', '/');
+
+  std::error_code error;
+  const fs::path folder = fs::canonical(fs::absolute(model).parent_path(), error);
+  const auto check_within = [&](const fs::path& path) {
+    if (error || portable.find('\0') != std::string::npos) fail("\"{}\" is missing", name);
+    if (!is_within(path, folder)) {
+      fail("\"{}\" is outside the model's folder; move it there, or to a folder below", name);
+    }
+  };
+  const fs::path named = (folder / portable).lexically_normal();
+  check_within(named);
+  fs::path path = folder;
+  for (const fs::path& part : named.lexically_relative(folder)) path = entry_of(path, part);
+  path = fs::canonical(path, error);
+  check_within(path);
+  return read_file(path);
+}
+
+std::string safe_file_name(std::string_view name) {
+  std::string safe(name.substr(0, 64));
+  for (char& c : safe) {
+    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+    if (!plain && c != '-') c = '_';
+  }
+  return safe;
+}
+
+}  // namespace moulage

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "moulage/core/files.h"
+
+namespace moulage {
+
+/// Reads a file that a model names: a material library, a texture or a buffer. `name` is relative
+/// to the model's folder, with URI escapes already decoded. Backslashes and letter case are
+/// forgiven, as they are on Windows. Throws an Error, which quotes `name`, for a file that is
+/// missing, for a URL, and for a path or link that leads out of the model's folder.
+[[nodiscard]] Bytes read_side_file(const std::filesystem::path& model, std::string_view name);
+
+/// `name` made safe as part of a file's name: no folders, no spaces, and at most 64 bytes.
+[[nodiscard]] std::string safe_file_name(std::string_view name);
+
+}  // namespace moulage
