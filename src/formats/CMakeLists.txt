@@ -8,5 +8,5 @@ find_package(meshoptimizer CONFIG REQUIRED GLOBAL)
 
 moulage_module(formats
   PUBLIC moulage::scene nlohmann_json::nlohmann_json
-  PRIVATE PNG::PNG libjpeg-turbo::turbojpeg WebP::webpdecoder libdeflate::libdeflate_shared
-    draco::draco meshoptimizer::meshoptimizer)
+  PRIVATE moulage::tangents PNG::PNG libjpeg-turbo::turbojpeg WebP::webpdecoder
+    libdeflate::libdeflate_shared draco::draco meshoptimizer::meshoptimizer)

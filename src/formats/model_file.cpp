@@ -4,6 +4,9 @@
 
 #include "moulage/core/error.h"
 #include "moulage/core/names.h"
+#include "moulage/formats/obj/obj.h"
+#include "moulage/formats/ply/ply.h"
+#include "moulage/formats/stl/stl.h"
 
 namespace moulage {
 namespace {
@@ -16,11 +19,21 @@ struct Format {
   void (*write)(const Scene&, const fs::path&, const WriteOptions&, const Context&);
 };
 
-const std::initializer_list<Format> formats = {};
+template <auto Write>
+void without_options(const Scene& scene, const fs::path& path, const WriteOptions& /*options*/,
+                     const Context& context) {
+  Write(scene, path, context);
+}
+
+constexpr Format formats[] = {
+    {".obj", read_obj, without_options<write_obj>},
+    {".ply", read_ply, without_options<write_ply>},
+    {".stl", read_stl, without_options<write_stl>},
+};
 
 const Format& format_of(const fs::path& path) {
   const auto* found = std::ranges::find(formats, lowercase_extension(path), &Format::extension);
-  if (found == formats.end()) {
+  if (found == std::end(formats)) {
     fail("{}: a model's name must end in {}", path.string(), listed(model_extensions(), "or"));
   }
   return *found;
