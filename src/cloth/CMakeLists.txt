@@ -1,0 +1,1 @@
+moulage_module(cloth PUBLIC moulage::mesh)
