@@ -4,12 +4,20 @@
 
 namespace moulage {
 
-std::vector<Material> final_materials(const Object& object, const Context& context) {
+std::vector<Material> base_materials(const Object& object, const Context& context) {
   if (!object.geometry) return {};
   std::vector<Material> materials = object.materials;
   const Buffer<uint32_t>& slots = object.geometry.mesh(context).face_materials;
   const size_t used = slots.empty() ? 1 : std::ranges::max(slots) + size_t{1};
   materials.resize(std::max(materials.size(), used));
+  return materials;
+}
+
+std::vector<Material> final_materials(const Object& object, const Context& context) {
+  std::vector<Material> materials = base_materials(object, context);
+  if (object.painting) {
+    for (Material& material : materials) material = object.painting.applied_to(material, context);
+  }
   return materials;
 }
 

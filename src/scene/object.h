@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "moulage/core/context.h"
+#include "moulage/scene/canvas.h"
 #include "moulage/scene/geometry.h"
 #include "moulage/scene/material.h"
+#include "moulage/scene/painting.h"
 
 namespace moulage {
 
@@ -25,7 +28,15 @@ struct Object {
   Buffer<Mat4> instances;           ///< Object from instance, for each copy drawn; empty: one
   Buffer<uint32_t> wires;           ///< Vertex pairs that a wireframe shows in place of the edges
   Origin origin;
+
+  /// What a canvas's geometry was made from. It stays after sculpting or draping, as the rest
+  /// shape.
+  std::optional<Canvas> canvas;
+  Painting painting;
 };
+
+/// The object's materials, one for every slot that its mesh uses, without its paint.
+[[nodiscard]] std::vector<Material> base_materials(const Object& object, const Context& context);
 
 /// The object's materials as they are drawn and exported: one for every slot that its mesh uses,
 /// with its paint applied.

@@ -1,0 +1,1 @@
+moulage_module(paint PUBLIC moulage::mesh moulage::image)

@@ -1,0 +1,227 @@
+#include "moulage/core/random.h"
+#include "moulage/image/flatten.h"
+#include "moulage/mesh/parts.h"
+#include "moulage/mesh/primitives.h"
+#include "moulage/paint/mesh_dabs.h"
+#include "moulage/paint/paint_stroke.h"
+#include "tests/support/support.h"
+
+namespace moulage::paint {
+namespace {
+
+const Context serial({.threads = 1});
+
+Brush brush(std::string_view name, double radius, Color color = {1, 0, 0}) {
+  Brush result = brush_named(name);
+  result.radius = radius;
+  result.color = color;
+  return result;
+}
+
+TiledImage painted(const TiledImage& image, const Brush& with, const std::vector<Dab>& dabs,
+                   const Context& context = serial) {
+  PaintStroke stroke(image, with);
+  stroke.add(dabs, context);
+  return stroke.image();
+}
+
+std::vector<Dab> line(const Brush& with, Vec2 from, Vec2 to) {
+  std::vector<Dab> dabs;
+  const int steps = static_cast<int>(distance(from, to) / (with.radius * with.spacing));
+  for (int i = 0; i <= steps; ++i) dabs.push_back(flat_dab(with, mix(from, to, 1.0 * i / steps)));
+  return dabs;
+}
+
+/// The sum of alpha over the image.
+double ink_in(const TiledImage& image) {
+  double sum = 0;
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) sum += image.texel(x, y).a;
+  }
+  return sum;
+}
+
+TEST(Ink, CoversTheAreaOfItsDiscWithASmoothEdge) {
+  const Brush ink = brush("ink", 30);
+  const TiledImage image = painted({128, 128}, ink, {flat_dab(ink, {60.3, 70.5})});
+  EXPECT_NEAR(ink_in(image), pi * 900, 1);
+  EXPECT_EQ(image.texel(88, 70), Vec4(1, 0, 0, 1));
+  EXPECT_NEAR(image.texel(30, 70).a, 0.7, 0.1);
+  EXPECT_EQ(image.texel(91, 70).a, 0);
+}
+
+TEST(Ink, TakesItsSizeFromPressureAndLeavesNothingAtZero) {
+  const Brush ink = brush("ink", 30);
+  const auto area = [&](double pressure) {
+    return ink_in(painted({128, 128}, ink, {flat_dab(ink, {64, 64}, pressure)}));
+  };
+  EXPECT_NEAR(area(0.5), pi * 225, 2);
+  EXPECT_EQ(area(0), 0);
+}
+
+TEST(Ink, DrawsAHairlineWithoutGaps) {
+  const Brush ink = brush("ink", 0.2);
+  const TiledImage image = painted({64, 64}, ink, line(ink, {0, 10}, {64, 31}));
+  for (int x = 1; x < 63; ++x) {
+    double across = 0;
+    for (int y = 0; y < 64; ++y) across += image.texel(x, y).a;
+    EXPECT_NEAR(across, 0.42, 0.05) << x;
+  }
+}
+
+TEST(Opacity, IsACeilingWithinAStrokeAndBuildsUpBetweenStrokes) {
+  for (const char* name : {"ink", "airbrush"}) {
+    Brush faint = brush(name, 10);
+    faint.opacity = 0.4;
+    const std::vector<Dab> scrubbing(100, flat_dab(faint, {20.5, 20.5}));
+    const TiledImage once = painted({40, 40}, faint, scrubbing);
+    EXPECT_NEAR(once.texel(20, 20).a, 0.4, 1e-4);
+    EXPECT_NEAR(painted(once, faint, scrubbing).texel(20, 20).a, 1 - 0.6 * 0.6, 1e-4);
+  }
+}
+
+TEST(Opacity, OfFivePercentReachesFullInTwoHundredPasses) {
+  Brush faint = brush("ink", 4);
+  faint.opacity = 0.05;
+  TiledImage image(16, 16);
+  for (int pass = 0; pass < 200; ++pass) image = painted(image, faint, {flat_dab(faint, {8, 8})});
+  EXPECT_EQ(flatten(image, plain_bitmap(16, 16, {0, 0, 0, 0}), serial).pixel(8, 8)[3], 255);
+}
+
+TEST(Airbrush, BuildsUpByItsFlowTimesPressure) {
+  const Brush air = brush("airbrush", 20);
+  const TiledImage image = painted({64, 64}, air, std::vector(3, flat_dab(air, {32.5, 32.5}, 0.5)));
+  EXPECT_NEAR(image.texel(32, 32).a, 1 - std::pow(1 - air.flow / 2, 3), 1e-4);
+  for (int x = 32; x < 52; ++x) EXPECT_GT(image.texel(x, 32).a, image.texel(x + 1, 32).a);
+}
+
+TEST(Eraser, ClearsItsMiddleInOnePassAndLeavesPinkAtItsEdge) {
+  TiledImage red(128, 64);
+  red.fill({1, 0, 0});
+  const Brush eraser = brush("eraser", 20);
+  const TiledImage image = painted(red, eraser, line(eraser, {0, 32}, {128, 32}));
+  EXPECT_EQ(image.texel(64, 40), Vec4(0));
+  const Bitmap on_white = flatten(image, plain_bitmap(128, 64, {1, 1, 1}), serial);
+  const uint8_t* edge = on_white.pixel(64, 48);
+  EXPECT_EQ(edge[0], 255);
+  EXPECT_NEAR(edge[1], 128, 30);
+  EXPECT_TRUE(painted({128, 64}, eraser, line(eraser, {0, 0}, {99, 50})).blank());
+}
+
+TEST(FlatDab, IsRoundOnStretchedAndShearedTexels) {
+  const Vec3 across(0.03, 0, 0), down(0.005, 0.01, 0);
+  const Brush ink = brush("ink", 0.5);
+  const TiledImage image =
+      painted({128, 128}, ink, {flat_dab(ink, {64, 64}, 1, texel_shape(across, down))});
+  for (int i = 0; i < 128 * 128; ++i) {
+    const int x = i % 128, y = i / 128;
+    const double away = length(across * (x - 63.5) + down * (y - 63.5));
+    if (std::abs(away - 0.5) > 0.016) {
+      ASSERT_EQ(image.texel(x, y).a, away < 0.5);
+    }
+  }
+}
+
+TEST(FlatDab, MayLieFarOutsideOrCoverEverything) {
+  const Brush ink = brush("ink", 5), huge = brush("ink", 1e9);
+  EXPECT_TRUE(painted({70, 70}, ink, {flat_dab(ink, {-1e30, 1e30})}).blank());
+  EXPECT_EQ(ink_in(painted({70, 70}, huge, {flat_dab(huge, {3, 3})})), 4900);
+}
+
+/// A square of two triangles at `corner`, whose UVs are a quarter of the image.
+Mesh square(Vec3 corner, Vec3 right, Vec3 down, Vec2f uv) {
+  Mesh mesh{.positions = {corner, corner + right, corner + down, corner + right + down},
+            .corners = {0, 2, 3, 0, 3, 1}};
+  mesh.set(
+      {.name = std::string(attribute::uv),
+       .width = 2,
+       .values = {uv.x, uv.y, uv.x + 0.25F, uv.y, uv.x, uv.y + 0.25F, uv.x + 0.25F, uv.y + 0.25F}});
+  return mesh;
+}
+
+constexpr Vec3 right(1, 0, 0), down(0, -1, 0), back(0, 0, -1);
+
+TiledImage dab_on(const std::vector<Mesh>& parts, const Brush& with, const Vec3& point) {
+  MeshDabs surface(joined(parts), Mat4(1), {256, 256}, serial);
+  return painted({256, 256}, with, {surface.dab(with, 1, point)});
+}
+
+TEST(MeshDabs, EqualAFlatDabOnAScaledGrid) {
+  const Mat4 scale = Pose{.position = {1e4, 0, 0}, .scale = {3, 1, 1}}.matrix();
+  MeshDabs surface(make_grid({1, 1}, 9, 9), scale, {200, 200}, serial);
+  for (const char* name : {"ink", "airbrush"}) {
+    const Brush with = brush(name, 0.4);
+    const TiledImage on_mesh = painted({200, 200}, with, {surface.dab(with, 80, {1e4, 0, 0})});
+    const TiledImage flat =
+        painted({200, 200}, with, {flat_dab(with, {100, 100}, 1, Mat2(3, 0, 0, 1) / 200.0)});
+    for (int i = 0; i < 200 * 200; ++i) {
+      ASSERT_NEAR(on_mesh.texel(i % 200, i / 200).a, flat.texel(i % 200, i / 200).a, 1e-3);
+    }
+  }
+}
+
+TEST(MeshDabs, CrossASeamAndABoxsEdgeWithAMarginButNoStreak) {
+  for (const Vec3& onward : {right, back}) {
+    const TiledImage image = dab_on(
+        {square(Vec3(0), right, down, {0.125, 0.125}), square(right, onward, down, {0.625, 0.5})},
+        brush("ink", 0.25), {1, -0.5, 0});
+    // Two half discs of 16 texels' radius, each with one more column.
+    EXPECT_NEAR(ink_in(image), pi * 256 + 2 * 32, 3);
+    EXPECT_EQ(image.texel(96, 64).a, 1);
+    EXPECT_EQ(image.texel(97, 64).a, 0);
+    EXPECT_EQ(image.texel(170, 160).a, 1);
+  }
+}
+
+TEST(MeshDabs, LeaveTheBackOfASlabAndALooseSheetClean) {
+  const Vec3 thin = back * 0.01;
+  const TiledImage image =
+      dab_on({square(Vec3(0), right, down, {0, 0}), square(right, thin, down, {0.5, 0}),
+              square(right + thin, -right, down, {0, 0.5}), square(-thin, right, down, {0.5, 0.5})},
+             brush("ink", 0.3), {0.9, -0.5, 0});
+  EXPECT_EQ(image.texel(60, 32).a, 1);
+  EXPECT_EQ(image.texel(160, 32).a, 1) << "the rim";
+  for (size_t tile = 8; tile < 16; ++tile) EXPECT_EQ(image.tile(tile), nullptr);
+}
+
+TEST(MeshDabs, WrapUvsOutsideTheImage) {
+  const TiledImage image =
+      dab_on({square(Vec3(0), right, down, {-0.125, 2.25})}, brush("ink", 0.25), {0.5, -0.5, 0});
+  EXPECT_NEAR(ink_in(image), pi * 256, 2);
+  EXPECT_EQ(image.texel(0, 96).a, 1);
+  EXPECT_EQ(image.texel(255, 96).a, 1);
+}
+
+TEST(MeshDabs, NeedUvs) {
+  EXPECT_ERROR("no UVs", MeshDabs(make_icosphere(1, 0), Mat4(1), {8, 8}, serial));
+}
+
+TEST(PaintStroke, GivesTheSameTexelsHoweverItIsBatchedOrRun) {
+  TiledImage original(150, 140);
+  original.fill({0.2, 0.9, 0.4, 0.7});
+  MeshDabs surface(make_grid({150, 140}, 3, 3), Mat4(1), {150, 140}, serial);
+  for (const std::string& name : brush_names()) {
+    Brush with = brush(name, 23);
+    with.opacity = 0.8;
+    Random random(5);
+    std::vector<Dab> dabs;
+    for (int i = 0; i < 12; ++i) {
+      const double x = random.uniform(-9, 160), y = random.uniform(-9, 150);
+      dabs.push_back(flat_dab(with, {x, y}, random.uniform()));
+      dabs.push_back(surface.dab(with, 8, {x / 8, y / 8, 0}, random.uniform()));
+    }
+    const TiledImage at_once = painted(original, with, dabs);
+    EXPECT_FALSE(at_once == original);
+    test::on_every_target([&](const Context& context) {
+      EXPECT_TRUE(painted(original, with, dabs, context) == at_once) << name;
+      PaintStroke stroke(original, with);
+      for (const Dab& dab : dabs) stroke.add({&dab, 1}, context);
+      EXPECT_TRUE(stroke.image() == at_once) << name;
+    });
+  }
+}
+
+TEST(Brush, NamesAreSuggested) { EXPECT_ERROR("\"airbrush\"", brush_named("airbush")); }
+
+}  // namespace
+}  // namespace moulage::paint
