@@ -9,13 +9,18 @@
 
 namespace moulage {
 
+/// The most triangles in one call, a quad counting as two.
+inline constexpr size_t max_tangent_triangles = 500'000'000;
+
 /// One attribute in the caller's memory: `Width` floats for each vertex.
 template <int Width>
 struct Strided {
   const float* data = nullptr;
   size_t stride = Width * sizeof(float);  ///< Bytes from one vertex to the next; a multiple of 4
 
-  const float* operator[](size_t vertex) const { return data + vertex * (stride / sizeof(float)); }
+  const float* operator[](size_t vertex) const {
+    return reinterpret_cast<const float*>(reinterpret_cast<const char*>(data) + vertex * stride);
+  }
 };
 
 /// A mesh of triangles or of quads. Equal vertices are welded, so its indexing changes no result.
@@ -39,5 +44,18 @@ struct TangentInput {
 /// Throws an Error for an index out of range, an incomplete face or an output of the wrong size.
 void generate_tangents(const TangentInput& input, std::span<float> tangents,
                        const Context& context);
+
+/// A mesh with one tangent a vertex. Its vertices are in order of first use.
+struct IndexedTangents {
+  std::vector<uint32_t> indices;  ///< The new vertex at each corner
+  std::vector<uint32_t> sources;  ///< The input's vertex that each new one copies
+  std::vector<float> tangents;    ///< x, y, z and w for each new vertex
+};
+
+/// The same tangents, re-indexed: a vertex is split where its corners disagree. Vertices that the
+/// input's indices tell apart stay apart, as they may differ in colour or skin; without indices,
+/// equal corners are welded.
+[[nodiscard]] IndexedTangents generate_indexed_tangents(const TangentInput& input,
+                                                        const Context& context);
 
 }  // namespace moulage
