@@ -47,7 +47,7 @@ std::string plain_words(std::string message) {
       {"; expected '}'", "; expected ',' or '}'"},
       {"invalid literal", "this is not a JSON value; text and keys need double quotes"},
       {"'[', '{', or a literal", "a value"},
-      {"expected string literal", "expected a key in double quotes"},
+      {"; expected string literal", "; expected a key in double quotes"},
       {"string literal", "text"},
       {" literal", ""},
       {"end of input", "end of the file"},
@@ -159,6 +159,7 @@ Json parse_json(std::string_view source, JsonOptions options) {
   if (source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff")) {
     fail("it is UTF-16 text; save it as UTF-8");
   }
+  if (source.find_first_not_of(" \t\r\n") == std::string_view::npos) fail("the file is empty");
   return Builder(source, options).build();
 }
 
