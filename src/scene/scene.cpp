@@ -131,6 +131,24 @@ Scene Scene::only(ObjectId id) const {
   return result;
 }
 
+bool Scene::shares(const Scene& other) const {
+  bool same = objects_.size() == other.objects_.size();
+  objects_.for_each_unshared(other.objects_,
+                             [&](size_t id) { same = same && objects_[id] == other.objects_[id]; });
+  return same;
+}
+
+size_t Scene::bytes_beyond(const Scene& other) const {
+  static const Object none;
+  size_t bytes = 0;
+  objects_.for_each_unshared(other.objects_, [&](size_t id) {
+    const Object& theirs = other.contains(id) ? other[id] : none;
+    if (!contains(id) || objects_[id].get() == &theirs) return;
+    bytes += sizeof(Object) + objects_[id]->geometry.bytes_beyond(theirs.geometry);
+  });
+  return bytes;
+}
+
 bool Scene::is_within(ObjectId id, ObjectId ancestor) const {
   while (id != no_object && id != ancestor) id = (*this)[id].parent;
   return id == ancestor;

@@ -44,6 +44,11 @@ class Scene {
   /// A scene of only that object and those below it, where they stand in the world.
   [[nodiscard]] Scene only(ObjectId id) const;
 
+  /// Whether this is a copy of `other` in which no object has been edited.
+  [[nodiscard]] bool shares(const Scene& other) const;
+  /// The memory that this scene holds and `other` does not share.
+  [[nodiscard]] size_t bytes_beyond(const Scene& other) const;
+
  private:
   [[nodiscard]] bool is_within(ObjectId id, ObjectId ancestor) const;
   [[nodiscard]] int depth(ObjectId id) const;

@@ -1,0 +1,141 @@
+// SIMD arithmetic on a leaf's blocks. Highway includes this once for each target.
+#if defined(MOULAGE_MESH_BLOCKS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MOULAGE_MESH_BLOCKS_INL_H
+#undef MOULAGE_MESH_BLOCKS_INL_H
+#else
+#define MOULAGE_MESH_BLOCKS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "moulage/mesh/live_surface.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace moulage::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A vector covers `lanes` points of a block, and a block takes block_size / lanes of them.
+using Tag = hn::CappedTag<double, block_size>;
+using Real = hn::Vec<Tag>;
+using Truth = hn::Mask<Tag>;
+inline constexpr uint32_t lanes = hn::MaxLanes(Tag());
+
+struct Real3 {
+  Real x, y, z;
+};
+
+HWY_INLINE Real all(double value) { return hn::Set(Tag(), value); }
+HWY_INLINE Real3 all(const Vec3& v) { return {all(v.x), all(v.y), all(v.z)}; }
+
+HWY_INLINE Real load(const NumberBlock& block, uint32_t lane) {
+  return hn::Load(Tag(), block.at + lane);
+}
+HWY_INLINE Real3 load(const Vec3Block& block, uint32_t lane) {
+  return {load(block.x, lane), load(block.y, lane), load(block.z, lane)};
+}
+HWY_INLINE void store(Real value, NumberBlock& block, uint32_t lane) {
+  hn::Store(value, Tag(), block.at + lane);
+}
+HWY_INLINE void store(const Real3& value, Vec3Block& block, uint32_t lane) {
+  store(value.x, block.x, lane);
+  store(value.y, block.y, lane);
+  store(value.z, block.z, lane);
+}
+
+/// From a bit for each lane of a block.
+HWY_INLINE Truth truth(uint8_t bits, uint32_t lane) {
+  const uint8_t padded[8] = {static_cast<uint8_t>(bits >> lane)};
+  return hn::LoadMaskBits(Tag(), padded);
+}
+
+HWY_INLINE Real3 operator+(const Real3& a, const Real3& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Real3 operator-(const Real3& a, const Real3& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Real3 operator*(const Real3& a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
+HWY_INLINE Real dot(const Real3& a, const Real3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Real3 cross(const Real3& a, const Real3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+HWY_INLINE Real3 operator*(const Mat3& m, const Real3& v) {
+  return all(m[0]) * v.x + all(m[1]) * v.y + all(m[2]) * v.z;
+}
+HWY_INLINE Real3 choose(Truth truth, const Real3& yes, const Real3& no) {
+  return {hn::IfThenElse(truth, yes.x, no.x), hn::IfThenElse(truth, yes.y, no.y),
+          hn::IfThenElse(truth, yes.z, no.z)};
+}
+HWY_INLINE Real3 min(const Real3& a, const Real3& b) {
+  return {hn::Min(a.x, b.x), hn::Min(a.y, b.y), hn::Min(a.z, b.z)};
+}
+HWY_INLINE Real3 max(const Real3& a, const Real3& b) {
+  return {hn::Max(a.x, b.x), hn::Max(a.y, b.y), hn::Max(a.z, b.z)};
+}
+
+/// 1 ÷ x, and 0 for 0.
+HWY_INLINE Real reciprocal(Real x) { return hn::IfThenElseZero(x > all(0), all(1) / x); }
+/// Zero stays zero.
+HWY_INLINE Real3 normalized(const Real3& v) { return v * reciprocal(hn::Sqrt(dot(v, v))); }
+
+/// The sum of a block's lanes, in one order on every target.
+HWY_INLINE double total(const NumberBlock& block) {
+  const double* a = block.at;
+  return ((a[0] + a[4]) + (a[2] + a[6])) + ((a[1] + a[5]) + (a[3] + a[7]));
+}
+HWY_INLINE Vec3 total(const Vec3Block& block) {
+  return {total(block.x), total(block.y), total(block.z)};
+}
+
+/// The positions of a leaf and its halo, by local number, as x, y, z side by side. A point then
+/// costs two plain loads, where gathering from three arrays would cost several times as much.
+class Neighbourhood {
+ public:
+  /// It borrows this thread's scratch memory, so only one may live at a time.
+  Neighbourhood(const Surface& surface, uint32_t leaf_index, const Stencil& stencil) {
+    thread_local std::vector<Vec3> scratch;
+    const size_t count = stencil.first_halo + stencil.halo.size();
+    if (scratch.size() < count + block_size) scratch.resize(count + block_size);
+    points_ = scratch.data();
+
+    Vec3* halo = points_ + stencil.first_halo;
+    for (const Slot slot : stencil.halo) *halo++ = surface.position(slot);
+    const Vec3Block* own = surface.leaf(leaf_index).positions();
+    for (uint32_t i = 0; i < stencil.first_halo; i += lanes) {
+      const Real3 p = load(own[i / block_size], i % block_size);
+      hn::StoreInterleaved3(p.x, p.y, p.z, Tag(), &points_[i].x);
+    }
+  }
+
+  const Vec3& operator[](uint32_t local) const { return points_[local]; }
+
+  [[nodiscard]] HWY_INLINE Real3 gather(const Stencil::Row& row, uint32_t lane) const {
+    const double* xy = &points_->x;
+    const uint32_t* locals = row.data() + lane;
+    const Real even = pairs(Tag(), xy, locals), odd = pairs(Tag(), xy, locals + 1);
+    const Real even_yz = pairs(Tag(), xy + 1, locals), odd_yz = pairs(Tag(), xy + 1, locals + 1);
+    return {hn::InterleaveLower(Tag(), even, odd), hn::InterleaveUpper(Tag(), even, odd),
+            hn::InterleaveUpper(Tag(), even_yz, odd_yz)};
+  }
+
+ private:
+  /// Two adjacent numbers from each of every other point.
+  template <class D>
+  static HWY_INLINE hn::Vec<D> pairs(D tag, const double* from, const uint32_t* locals) {
+    if constexpr (hn::MaxLanes(D()) == 2) {
+      return hn::LoadU(tag, from + size_t{3} * locals[0]);
+    } else {
+      const hn::Half<D> half;
+      return hn::Combine(tag, pairs(half, from, locals + hn::MaxLanes(half)),
+                         pairs(half, from, locals));
+    }
+  }
+
+  Vec3* points_;
+};
+
+}  // namespace moulage::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,220 @@
+#include "moulage/mesh/stencil.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace moulage {
+namespace {
+
+static_assert(max_leaf_size <= Stencil::not_ours && max_blocks < 32);
+
+/// Builds one stencil after another, keeping its working memory.
+class StencilBuilder {
+ public:
+  void build(const Surface& surface, uint32_t leaf_index, Stencil& stencil) {
+    const Leaf& leaf = surface.leaf(leaf_index);
+    stencil.first_halo = first_halo_ = leaf.block_count() * block_size;
+    read_faces(surface, leaf_index, stencil);
+    stencil.halo = halo_;
+    block_bits_.assign(first_halo_ + halo_.size(), 0);
+    successor_.assign(first_halo_ + halo_.size(), {});
+
+    rows_.clear();
+    edge_lanes_.clear();
+    for (uint32_t block = 0; block < leaf.block_count(); ++block) {
+      add_block(block, stencil);
+      stencil.first_row[block + 1] = rows_.size();
+    }
+    stencil.rows = rows_;
+    stencil.edge_lanes = edge_lanes_;
+    link_blocks(stencil);
+  }
+
+ private:
+  /// One face at one own point. A polygon has more corners between `next` and `previous`, which are
+  /// a run of between_.
+  struct Sector {
+    uint32_t next, previous;
+    uint32_t between = 0, between_count = 0;
+    uint32_t earlier;  ///< The point's sector before this one, or no_index
+  };
+  struct Successor {
+    uint32_t point = no_index;  ///< Whose fan this entry belongs to
+    uint32_t sector = 0;
+  };
+
+  uint32_t halo_number(Slot slot) {
+    const size_t wrap = halo_table_.size() - 1;
+    for (size_t i = (slot.bits * 0x9e3779b97f4a7c15) >> 40;; ++i) {
+      uint32_t& entry = halo_table_[i & wrap];
+      if (entry == no_index) {
+        entry = halo_.size();
+        halo_.push_back(slot);
+      }
+      if (halo_[entry] == slot) return first_halo_ + entry;
+    }
+  }
+
+  void read_faces(const Surface& surface, uint32_t leaf, Stencil& stencil) {
+    const std::vector<uint32_t>& faces = surface.leaf(leaf).members().faces;
+    size_t corner_count = 3 * faces.size();
+    if (!surface.all_triangles()) {
+      for (const uint32_t face : faces) corner_count += surface.face(face).size() - 3;
+    }
+    halo_.clear();
+    halo_table_.assign(std::bit_ceil(corner_count + 1), no_index);
+    between_.clear();
+    sectors_.resize(std::max(sectors_.size(), corner_count));
+    locals_.resize(std::max(locals_.size(), corner_count));
+    last_sector_.fill(no_index);
+    fan_size_.fill(0);
+    stencil.face_anchors.resize(faces.size());
+
+    // Reading every corner before using any lets the cache misses overlap.
+    uint32_t* local = locals_.data();
+    for (const uint32_t index : faces) {
+      const CornerRange face = surface.face(index);
+      for (uint32_t c = face.begin; c < face.end; ++c) *local++ = surface.slot_of_corner(c).bits;
+    }
+    for (uint32_t& each : std::span(locals_.data(), corner_count)) {
+      each = Slot{each}.leaf() == leaf ? Slot{each}.index() : halo_number({each});
+    }
+
+    uint32_t sector_count = 0;
+    const auto add_sector = [&](uint32_t point, Sector sector) {
+      if (point >= first_halo_) return;
+      sector.earlier = last_sector_[point];
+      sectors_[last_sector_[point] = sector_count++] = sector;
+      ++fan_size_[point];
+    };
+    local = locals_.data();
+    for (size_t i = 0; i < faces.size(); ++i) {
+      const uint32_t sides = surface.face(faces[i]).size();
+      stencil.face_anchors[i] = local[0] < first_halo_ ? local[0] : Stencil::not_ours;
+      if (sides == 3) {
+        add_sector(local[0], {.next = local[1], .previous = local[2]});
+        add_sector(local[1], {.next = local[2], .previous = local[0]});
+        add_sector(local[2], {.next = local[0], .previous = local[1]});
+      } else {
+        // Written out twice, any corner's opposite corners are one run.
+        const auto start = static_cast<uint32_t>(between_.size());
+        for (int lap = 0; lap < 2; ++lap) between_.insert(between_.end(), local, local + sides);
+        for (uint32_t k = 0; k < sides; ++k) {
+          add_sector(local[k], {between_[start + k + 1], between_[start + k + sides - 1],
+                                start + k + 2, sides - 3});
+        }
+      }
+      local += sides;
+    }
+  }
+
+  void add_block(uint32_t block, Stencil& stencil) {
+    const size_t first = rows_.size();
+    uint32_t lengths[block_size];
+    for (uint32_t lane = 0; lane < block_size; ++lane) {
+      const uint32_t point = block * block_size + lane;
+      size_t row = first;
+      const auto step = [&](uint32_t local, bool is_edge) {
+        if (row == rows_.size()) {
+          rows_.resize(row + 2);
+          edge_lanes_.resize(row + 2);
+        }
+        rows_[row][lane] = local;
+        edge_lanes_[row++] |= static_cast<uint8_t>(is_edge) << lane;
+        block_bits_[local] |= BlockSet{1} << block;
+      };
+      if (!trace_closed_fan(point, step)) {
+        for (; row > first; --row) edge_lanes_[row - 1] &= ~(1 << lane);
+        trace_any_fan(point, step, stencil);
+      }
+      lengths[lane] = row - first;
+    }
+    for (uint32_t lane = 0; lane < block_size; ++lane) {
+      const size_t end = first + lengths[lane];
+      for (size_t row = end; row < rows_.size(); ++row) rows_[row][lane] = rows_[end - 1][lane];
+    }
+  }
+
+  template <class AddStep>
+  void cross_sector(const Sector& sector, const AddStep& step) const {
+    for (uint32_t i = 0; i < sector.between_count; ++i) step(between_[sector.between + i], false);
+  }
+
+  /// The usual case, where each face leads on to the next and the last to the first.
+  template <class AddStep>
+  bool trace_closed_fan(uint32_t point, const AddStep& step) {
+    if (fan_size_[point] == 0) return false;
+    for (uint32_t s = last_sector_[point]; s != no_index; s = sectors_[s].earlier) {
+      successor_[sectors_[s].next] = {point, s};
+    }
+    if (successor_[point].point == point) return false;
+    const uint32_t start = sectors_[last_sector_[point]].next;
+    uint32_t at = start;
+    for (uint32_t left = fan_size_[point]; left > 0; --left) {
+      Successor& successor = successor_[at];
+      if (successor.point != point) return false;
+      successor.point = no_index;
+      step(at, true);
+      cross_sector(sectors_[successor.sector], step);
+      at = sectors_[successor.sector].previous;
+    }
+    return at == start;
+  }
+
+  /// Goes round each face in turn, returning to the point between them.
+  template <class AddStep>
+  void trace_any_fan(uint32_t point, const AddStep& step, Stencil& stencil) {
+    uses_.resize(successor_.size());
+    for (uint32_t s = last_sector_[point]; s != no_index; s = sectors_[s].earlier) {
+      const Sector& sector = sectors_[s];
+      step(point, false);
+      step(sector.next, uses_[sector.next]++ == 0 && sector.next != point);
+      cross_sector(sector, step);
+      step(sector.previous, uses_[sector.previous]++ == 0 && sector.previous != point);
+    }
+    if (fan_size_[point] == 0) step(point, false);
+
+    Stencil::Border border{point};
+    uint32_t open_edges = 0;
+    for (uint32_t s = last_sector_[point]; s != no_index; s = sectors_[s].earlier) {
+      for (const uint32_t end : {sectors_[s].next, sectors_[s].previous}) {
+        if (uses_[end] == 1 && end != point) border.neighbours[open_edges++ % 2] = end;
+        uses_[end] = 0;
+      }
+    }
+    if (open_edges > 0)
+      stencil.borders.push_back(open_edges == 2 ? border : Stencil::Border{point});
+  }
+
+  /// block_bits_ says which own blocks have each local point in their loops.
+  void link_blocks(Stencil& stencil) const {
+    for (uint32_t point = 0; point < first_halo_; ++point) {
+      stencil.adjacent_blocks[point / block_size] |= block_bits_[point] | 1u << point / block_size;
+    }
+    for (size_t i = 0; i < halo_.size(); ++i) {
+      auto link = std::ranges::find(stencil.links, halo_[i].leaf(), &Stencil::Link::leaf);
+      if (link == stencil.links.end()) link = stencil.links.insert(link, {halo_[i].leaf()});
+      link->ours |= block_bits_[first_halo_ + i];
+      link->theirs |= BlockSet{1} << halo_[i].index() / block_size;
+    }
+  }
+
+  uint32_t first_halo_ = 0;
+  std::vector<Slot> halo_;
+  std::vector<uint32_t> halo_table_, locals_, between_, uses_;
+  std::vector<Sector> sectors_;
+  std::array<uint32_t, max_leaf_size> last_sector_{}, fan_size_{};
+  std::vector<Successor> successor_;
+  std::vector<BlockSet> block_bits_;
+  std::vector<Stencil::Row> rows_;
+  std::vector<uint8_t> edge_lanes_;
+};
+
+}  // namespace
+
+Stencil::Stencil(const Surface& surface, uint32_t leaf) {
+  thread_local StencilBuilder builder;
+  builder.build(surface, leaf, *this);
+}
+
+}  // namespace moulage

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "moulage/mesh/surface.h"
+
+namespace moulage {
+
+/// What surrounds each point of one leaf, laid out so that kernels need no branches or atomics.
+///
+/// Points have *local* numbers here: the leaf's own first, then, from the next whole block on, its
+/// *halo* of points in other leaves. Each own point has a *loop*: one closed path around all of its
+/// faces. The loop's area vector is the sum of theirs, whether they are triangles or polygons, and
+/// on a border or a non-manifold point too, where the path goes through the point itself.
+struct Stencil {
+  /// Step k of the loops of a block's eight points. A short loop repeats its last step.
+  using Row = std::array<uint32_t, block_size>;
+
+  /// Which blocks of this leaf and of another share faces.
+  struct Link {
+    uint32_t leaf = 0;
+    BlockSet ours = 0;
+    BlockSet theirs = 0;
+  };
+
+  /// A point on an open edge, and its neighbours along it; no_index where it has not exactly two.
+  struct Border {
+    uint32_t point = 0;
+    uint32_t neighbours[2] = {no_index, no_index};
+  };
+
+  static constexpr uint8_t not_ours = 0xff;
+
+  Stencil() = default;
+  Stencil(const Surface& surface, uint32_t leaf);
+
+  std::vector<Row> rows;  ///< An even number for each block
+  std::array<uint32_t, max_blocks + 1> first_row{};
+  /// For each row, a bit for each lane whose step is a neighbour across an edge, counted once.
+  std::vector<uint8_t> edge_lanes;
+  std::vector<Slot> halo;
+  uint32_t first_halo = 0;  ///< The local number of halo[0]
+  std::vector<Link> links;
+  std::array<BlockSet, max_blocks> adjacent_blocks{};  ///< Within the leaf
+  std::vector<Border> borders;
+  /// For each of the leaf's faces, the point at its first corner, or not_ours.
+  std::vector<uint8_t> face_anchors;
+
+  [[nodiscard]] Slot slot(uint32_t leaf, uint32_t local) const {
+    return local < first_halo ? Slot::at(leaf, local) : halo[local - first_halo];
+  }
+
+  /// Calls visit(local) for each neighbour of an own point across an edge.
+  template <class Visit>
+  void for_each_neighbour(uint32_t point, Visit&& visit) const {
+    const uint32_t block = point / block_size, lane = point % block_size;
+    for (uint32_t row = first_row[block]; row < first_row[block + 1]; ++row) {
+      if (edge_lanes[row] >> lane & 1) visit(rows[row][lane]);
+    }
+  }
+};
+
+}  // namespace moulage

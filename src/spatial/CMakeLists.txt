@@ -1,0 +1,1 @@
+moulage_module(spatial PUBLIC moulage::mesh)

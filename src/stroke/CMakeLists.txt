@@ -1,0 +1,1 @@
+moulage_module(stroke PUBLIC moulage::spatial)
