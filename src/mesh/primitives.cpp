@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "moulage/core/portable_math.h"
+
 namespace moulage {
 namespace {
 
@@ -66,6 +68,29 @@ Mesh make_icosphere(double radius, int subdivisions) {
   for (int level = 0; level < subdivisions; ++level) subdivide_sphere(positions, corners);
   for (Vec3& p : positions) p *= radius;
   return {.positions = std::move(positions), .corners = std::move(corners)};
+}
+
+Mesh make_uv_sphere(double radius, int segments) {
+  Mesh mesh = make_grid(Vec2(1), segments, segments);
+  std::vector<Vec3>& positions = mesh.positions.edit();
+  for (int j = 0, vertex = 0; j <= segments; ++j) {
+    const portable::SinCos down = portable::sin_cos_degrees(180.0 * j / segments);
+    for (int i = 0; i <= segments; ++i, ++vertex) {
+      const portable::SinCos around = portable::sin_cos_degrees(360.0 * i / segments - 180);
+      // Adding zero turns −0 into 0, so that the seam and the poles weld.
+      positions[vertex] =
+          radius * Vec3(down.sin * around.sin, down.cos, down.sin * around.cos) + 0.0;
+    }
+  }
+  // At a pole, one triangle of each cell has no area.
+  std::vector<uint32_t> corners;
+  for (size_t face = 0; face < mesh.face_count(); ++face) {
+    const size_t row = face / 2 / segments;
+    if (row == (face % 2 == 1 ? 0 : segments - size_t{1})) continue;
+    corners.insert(corners.end(), &mesh.corners[3 * face], &mesh.corners[3 * face] + 3);
+  }
+  mesh.corners = std::move(corners);
+  return mesh;
 }
 
 Mesh make_grid(Vec2 size, int columns, int rows) {

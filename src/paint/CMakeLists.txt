@@ -1,1 +1,1 @@
-moulage_module(paint PUBLIC moulage::mesh moulage::image)
+moulage_module(paint PUBLIC moulage::image moulage::stroke)

@@ -127,6 +127,20 @@ Dab MeshDabs::dab(const Brush& brush, uint32_t face, const Vec3& point, double p
   return dab;
 }
 
+bool MeshDabs::is_on_border(uint32_t corner) const {
+  // Inside a surface, each edge of a vertex has a triangle on either side.
+  const uint32_t vertex = welded_[polygons_.corners[corner]];
+  std::vector<uint32_t> ends;
+  for (uint32_t at = ring_starts_[vertex]; at < ring_starts_[vertex + 1]; ++at) {
+    for (size_t k = 0; k < 3; ++k) {
+      const uint32_t end = welded_[triangles_.corners[size_t{3} * rings_[at] + k]];
+      if (end != vertex) ends.push_back(end);
+    }
+  }
+  return std::ranges::any_of(ends,
+                             [&](uint32_t end) { return std::ranges::count(ends, end) == 1; });
+}
+
 void MeshDabs::add_patches(const Triangle& triangle, const Vec3& point, Dab& dab) const {
   const auto [across, down] = triangle.texel_steps();
   const Mat2 shape = texel_shape(across, down);

@@ -25,6 +25,9 @@ class MeshDabs {
   [[nodiscard]] Dab dab(const Brush& brush, uint32_t face, const Vec3& point_in_world,
                         double pressure = 1);
 
+  /// Whether the vertex at one of the mesh's corners lies on an open border.
+  [[nodiscard]] bool is_on_border(uint32_t corner) const;
+
  private:
   struct Triangle;
   [[nodiscard]] Triangle triangle(uint32_t index) const;

@@ -1,0 +1,142 @@
+#include "moulage/paint/tracing.h"
+
+#include <algorithm>
+
+#include "moulage/stroke/path.h"
+
+namespace moulage::paint {
+namespace {
+
+/// Paints dabs in batches that are worth the threads and small enough to stay in cache.
+class Batches {
+ public:
+  Batches(const TiledImage& image, const Brush& brush, const Context& context)
+      : stroke_(image, brush), context_(context) {}
+
+  /// `done` is how far along the stroke the dab is, for progress.
+  void add(Dab dab, double done) {
+    patches_ += 1 + dab.patches.size();
+    dabs_.push_back(std::move(dab));
+    if (patches_ < 4096) return;
+    flush();
+    context_.progress("Painting", done);
+  }
+
+  TiledImage finish() {
+    flush();
+    return stroke_.image();
+  }
+
+ private:
+  void flush() {
+    stroke_.add(dabs_, context_);
+    dabs_.clear();
+    patches_ = 0;
+  }
+
+  PaintStroke stroke_;
+  const Context& context_;
+  std::vector<Dab> dabs_;
+  size_t patches_ = 0;
+};
+
+/// Calls dab(point, share done) along a polyline, each as far from the last as that one returned.
+void walk(std::span<const StrokePoint> points, const Brush& brush,
+          FunctionRef<double(const StrokePoint&, double)> dab) {
+  Spacer spacer;
+  for (size_t i = 0; i < points.size(); ++i) {
+    spacer.move_to(points[i],
+                   [&](const StrokePoint& at) { return dab(at, 1.0 * i / points.size()); });
+  }
+  // Where one more dab does not darken the rest, a line ends exactly at its last point.
+  if (!brush.builds_up && !points.empty()) dab(points.back(), 1);
+}
+
+/// Whether a point lies out beyond the open border that is nearest to it, and not over the surface.
+bool is_past_border(const Vec3& point, const SurfaceHit& nearest, double slack,
+                    const MeshDabs& mesh) {
+  if (length(cross(point - nearest.position, nearest.normal)) <= slack) return false;
+  for (int k = 0; k < 3; ++k) {
+    if (nearest.weights[k] > 1e-9 && !mesh.is_on_border(nearest.corners[k])) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+TiledImage trace_texels(const TiledImage& image, const Brush& brush,
+                        std::span<const StrokePoint> points, FunctionRef<Mat2(Vec2)> texel_shape_at,
+                        const Context& context) {
+  // Spacing is measured on the surface too, or a line would be denser one way than the other.
+  const Mat2 lengths_from_texels = texel_shape_at(Vec2(image.width(), image.height()) / 2.0);
+  const Mat2 texels_from_lengths = inverse(lengths_from_texels);
+  std::vector<StrokePoint> measured(points.begin(), points.end());
+  for (StrokePoint& point : measured) {
+    point.position = {lengths_from_texels * Vec2(point.position), 0};
+  }
+  Batches batches(image, brush, context);
+  walk(measured, brush, [&](const StrokePoint& point, double done) {
+    const Vec2 center = texels_from_lengths * Vec2(point.position);
+    Dab dab = flat_dab(brush, center, point.pressure, texel_shape_at(center));
+    const double spacing = dab.radius * brush.spacing;
+    batches.add(std::move(dab), done);
+    return spacing;
+  });
+  return batches.finish();
+}
+
+TiledImage trace_path(const TiledImage& image, const Brush& brush,
+                      std::span<const StrokePoint> points, Target& target, const Context& context) {
+  if (points.empty()) return image;
+  const auto nearest = [&](const StrokePoint& point) {
+    return nearest_point(target.surface, target.placement, point.position);
+  };
+  const double lightest = std::ranges::min(points, {}, &StrokePoint::pressure).pressure;
+  const double spacing = brush.radius_at(lightest) * brush.spacing;
+  std::vector<StrokePoint> track = resample(points, spacing);
+  track.push_back(points.back());
+
+  std::vector<uint8_t> lifted(track.size());
+  context.parallel_each(track.size(), 64, [&](size_t i) {
+    const auto hit = nearest(track[i]);
+    lifted[i] = !hit || is_past_border(track[i].position, *hit, brush.radius / 2, target.dabs);
+  });
+
+  Batches batches(image, brush, context);
+  for (size_t begin = 0, end = 0; end <= track.size(); ++end) {
+    if (end < track.size() && !lifted[end]) continue;
+    const std::span<const StrokePoint> run(track.data() + begin, end - begin);
+    std::vector<StrokePoint> laid =
+        lay_path(run, spacing, target.surface, target.placement, context);
+    if (!brush.builds_up && !run.empty()) laid.push_back(run.back());
+    for (size_t i = 0; i < laid.size(); ++i) {
+      const double done = (begin + 1.0 * run.size() * i / laid.size()) / track.size();
+      if (const auto hit = nearest(laid[i])) {
+        batches.add(target.dabs.dab(brush, hit->face, hit->position, laid[i].pressure), done);
+      }
+    }
+    begin = end + 1;
+  }
+  return batches.finish();
+}
+
+TiledImage trace_screen(const TiledImage& image, const Brush& brush,
+                        std::span<const StrokePoint> points, const Camera& camera, Vec2 size,
+                        Target& target, const Context& context) {
+  Batches batches(image, brush, context);
+  // Every dab has a ray of its own, so nothing is drawn between hits on either side of a gap.
+  walk(points, brush, [&](const StrokePoint& point, double done) {
+    const double spacing = brush.radius_at(point.pressure) * brush.spacing;
+    const Ray ray = camera.ray(Vec2(point.position), size);
+    const auto hit = cast_ray(target.surface, target.placement, ray);
+    if (!hit) return spacing;
+    Brush in_world = brush;
+    in_world.radius *= camera.pixel_size(hit->position, size);
+    batches.add(target.dabs.dab(in_world, hit->face, hit->position, point.pressure), done);
+    // On a surface that slopes away a pixel is a longer step, and the line would break into dots.
+    return spacing * std::max(0.1, std::abs(dot(hit->normal, ray.direction)));
+  });
+  return batches.finish();
+}
+
+}  // namespace moulage::paint

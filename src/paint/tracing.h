@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+
+#include "moulage/core/camera.h"
+#include "moulage/paint/mesh_dabs.h"
+#include "moulage/paint/paint_stroke.h"
+#include "moulage/spatial/queries.h"
+#include "moulage/stroke/spacing.h"
+
+/// Whole strokes, from their points to paint. A straight line gives the same texels however many
+/// points it is cut into.
+namespace moulage::paint {
+
+/// Paints along points in texel space. `texel_shape_at` gives the shape of the texel at a place, in
+/// the unit of the brush's radius.
+[[nodiscard]] TiledImage trace_texels(const TiledImage& image, const Brush& brush,
+                                      std::span<const StrokePoint> points,
+                                      FunctionRef<Mat2(Vec2)> texel_shape_at,
+                                      const Context& context);
+
+/// One mesh in the two forms that a stroke needs, with the same faces.
+struct Target {
+  const LiveSurface& surface;
+  Placement placement;
+  MeshDabs dabs;
+};
+
+/// Paints along world points, each taken to the nearest place on the surface. Where the path runs
+/// off an open border, the brush lifts.
+[[nodiscard]] TiledImage trace_path(const TiledImage& image, const Brush& brush,
+                                    std::span<const StrokePoint> points, Target& target,
+                                    const Context& context);
+
+/// Paints what a camera sees along points in a picture of `size`. The radius is in pixels too.
+[[nodiscard]] TiledImage trace_screen(const TiledImage& image, const Brush& brush,
+                                      std::span<const StrokePoint> points, const Camera& camera,
+                                      Vec2 size, Target& target, const Context& context);
+
+}  // namespace moulage::paint
