@@ -4,6 +4,8 @@
 
 #include "moulage/core/error.h"
 #include "moulage/core/names.h"
+#include "moulage/formats/gltf/read.h"
+#include "moulage/formats/gltf/write.h"
 #include "moulage/formats/obj/obj.h"
 #include "moulage/formats/ply/ply.h"
 #include "moulage/formats/stl/stl.h"
@@ -26,6 +28,8 @@ void without_options(const Scene& scene, const fs::path& path, const WriteOption
 }
 
 constexpr Format formats[] = {
+    {".glb", read_gltf, write_gltf},
+    {".gltf", read_gltf, write_gltf},
     {".obj", read_obj, without_options<write_obj>},
     {".ply", read_ply, without_options<write_ply>},
     {".stl", read_stl, without_options<write_stl>},
