@@ -17,3 +17,13 @@ foreach(module IN LISTS moulage_modules)
       DISCOVERY_TIMEOUT 60)
   endif()
 endforeach()
+
+# The program, end to end, from Node.
+find_program(NODE_PROGRAM node REQUIRED)
+file(GLOB scripts CONFIGURE_DEPENDS cli/*.test.mjs)
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME cli.${name} COMMAND "${NODE_PROGRAM}" --test "${script}")
+  set_tests_properties(cli.${name} PROPERTIES
+    LABELS cli ENVIRONMENT "MOULAGE_PROGRAM=$<TARGET_FILE:moulage>")
+endforeach()

@@ -72,6 +72,18 @@ Context::Context(ContextOptions options) : options_(std::move(options)) {
   if (options_.threads > 1) pool_ = std::make_shared<Pool>(options_.threads);
 }
 
+Context Context::part(std::string name, double begin, double end) const {
+  Context result = *this;
+  if (options_.on_progress) {
+    result.options_.on_progress = [=, report = options_.on_progress, name = std::move(name)](
+                                      std::string_view task, double fraction) {
+      const char* colon = name.empty() || task.empty() ? "" : ": ";
+      report(name + colon + std::string(task), begin + fraction * (end - begin));
+    };
+  }
+  return result;
+}
+
 void Context::check_cancelled() const {
   if (options_.cancel && options_.cancel->load(std::memory_order_relaxed)) throw Cancelled();
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "moulage/core/function_ref.h"
@@ -24,6 +25,9 @@ class Context {
   explicit Context(ContextOptions options = {});
 
   [[nodiscard]] int threads() const { return options_.threads; }
+
+  /// A context for a named part of the work, whose progress fills `begin` to `end` of this one's.
+  [[nodiscard]] Context part(std::string name, double begin, double end) const;
 
   /// Throws Cancelled if the work should stop. Any thread may call it.
   void check_cancelled() const;

@@ -32,6 +32,10 @@ struct Step {
   [[nodiscard]] ObjectId mesh_object() const;
   /// Adds an object under "name", placed by the fields of with_placement() if the step has them.
   ObjectId add(Object object);
+  /// The matrix of the fields position, rotation and scale.
+  [[nodiscard]] Mat4 pose() const;
+  /// Throws an Error if an object other than `owner` has that name.
+  void require_free_name(const std::string& name, ObjectId owner = no_object) const;
 };
 
 struct Operation {
@@ -43,12 +47,21 @@ struct Operation {
   std::vector<std::string> alternatives;
   /// Throws if fields that are valid alone do not fit together. It runs before any step does.
   void (*check)(const Value& args) = nullptr;
+  /// Whether it may add objects whose names are in none of its fields.
+  bool (*adds_unnamed_objects)(const Value& args) = nullptr;
+  bool moves_through_history = false;  ///< So it is not a step of history itself
+
+  /// Its fields as one record.
+  [[nodiscard]] Field signature() const;
 };
 
 /// `fields`, followed by position, rotation, scale and parent.
 [[nodiscard]] std::vector<Field> with_placement(std::vector<Field> fields);
 
-/// Every operation, by name.
+/// Throws an Error that suggests the nearest name if there is none.
+[[nodiscard]] const Operation& find_operation(std::string_view name);
+
+/// Every operation, in order of name.
 [[nodiscard]] const std::vector<Operation>& operations();
 
 }  // namespace moulage::ops

@@ -4,35 +4,38 @@
 
 namespace moulage {
 
-void History::record(std::string label, Scene before, const Scene& after) {
+void History::record(Scene before, const Scene& after) {
   if (budget_ == 0) return;
   for (const Step& step : future_) bytes_ -= step.bytes;
   future_.clear();
   const size_t bytes = sizeof(Step) + before.bytes_beyond(after);
-  past_.push_back({std::move(label), std::move(before), bytes});
+  past_.push_back({std::move(before), bytes});
   for (bytes_ += bytes; bytes_ > budget_ && past_.size() > 1; past_.pop_front()) {
     bytes_ -= past_.front().bytes;
     dropped_any_ = true;
   }
 }
 
-std::string History::undo(Scene& scene) {
-  if (past_.empty()) {
-    fail("there is nothing left to undo{}",
-         dropped_any_ ? "; older steps were dropped to keep history within its memory budget" : "");
+void History::undo(Scene& scene, size_t steps) {
+  if (steps > past_.size()) {
+    fail("cannot undo {} step(s), since there are {}{}", steps, past_.size(),
+         dropped_any_ ? "; older ones were dropped to keep history within its memory budget" : "");
   }
-  future_.push_back(std::move(past_.back()));
-  past_.pop_back();
-  std::swap(scene, future_.back().scene);
-  return future_.back().label;
+  cross(past_, future_, steps, scene);
 }
 
-std::string History::redo(Scene& scene) {
-  if (future_.empty()) fail("there is nothing to redo");
-  past_.push_back(std::move(future_.back()));
-  future_.pop_back();
-  std::swap(scene, past_.back().scene);
-  return past_.back().label;
+void History::redo(Scene& scene, size_t steps) {
+  if (steps > future_.size())
+    fail("cannot redo {} step(s), since there are {}", steps, future_.size());
+  cross(future_, past_, steps, scene);
+}
+
+void History::cross(std::deque<Step>& from, std::deque<Step>& to, size_t steps, Scene& scene) {
+  for (; steps > 0; --steps) {
+    to.push_back(std::move(from.back()));
+    from.pop_back();
+    std::swap(scene, to.back().scene);
+  }
 }
 
 }  // namespace moulage

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <string>
-#include <vector>
 
 #include "moulage/scene/scene.h"
 
@@ -19,11 +17,11 @@ class History {
   explicit History(size_t budget = default_budget) : budget_(budget) {}
 
   /// Notes that a step took the scene from `before` to `after`, and forgets what could be redone.
-  void record(std::string label, Scene before, const Scene& after);
+  void record(Scene before, const Scene& after);
 
-  /// Each replaces `scene` and returns the step's label, or throws an Error if there is no step.
-  std::string undo(Scene& scene);
-  std::string redo(Scene& scene);
+  /// Each replaces `scene`, or throws an Error and changes nothing if there are too few steps.
+  void undo(Scene& scene, size_t steps = 1);
+  void redo(Scene& scene, size_t steps = 1);
 
   [[nodiscard]] size_t undo_count() const { return past_.size(); }
   [[nodiscard]] size_t redo_count() const { return future_.size(); }
@@ -31,16 +29,17 @@ class History {
 
  private:
   struct Step {
-    std::string label;
     Scene scene;  ///< On the far side of the step from the present
     size_t bytes = 0;
   };
+
+  static void cross(std::deque<Step>& from, std::deque<Step>& to, size_t steps, Scene& scene);
 
   size_t budget_;
   size_t bytes_ = 0;
   bool dropped_any_ = false;
   std::deque<Step> past_;
-  std::vector<Step> future_;
+  std::deque<Step> future_;
 };
 
 }  // namespace moulage

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "moulage/core/error.h"
+#include "terminal.h"
+
+/// Each command is its parsed options and a function that carries it out.
+namespace moulage::cli {
+
+/// Options that do not fit together, which is exit status 2.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+struct Run {
+  std::string recipe;
+  std::string output_folder;
+  std::vector<std::string> settings;  ///< NAME=VALUE
+  std::string report;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+struct Ops {
+  std::string name;
+  bool schema = false;
+  bool markdown = false;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+struct Info {
+  std::string file;
+  bool json = false;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+struct Convert {
+  std::string input;
+  std::string output;
+  bool tangents = true;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+struct Tangents {
+  std::vector<std::string> paths;
+  std::string output_folder;
+  bool in_place = false;
+  bool overwrite = false;
+  bool check = false;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+/// Fields of the `render` operation, by name, as typed.
+using PictureFields = std::map<std::string, std::string>;
+
+struct Render {
+  std::string input;
+  std::string output;
+  PictureFields fields;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+struct Cloth {
+  std::string scene;
+  std::string output;
+  std::optional<double> seconds;
+  PictureFields fields;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+}  // namespace moulage::cli

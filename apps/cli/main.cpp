@@ -1,0 +1,184 @@
+#include <CLI/CLI.hpp>
+
+#include "commands.h"
+#include "moulage/core/names.h"
+#include "moulage/core/simd.h"
+#include "moulage/core/version.h"
+#include "moulage/ops/help.h"
+
+namespace moulage::cli {
+namespace {
+
+enum ExitStatus { Done = 0, Failed = 1, BadUsage = 2 };
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", text("moulage {} (SIMD: {})", version(), simd_target()));
+    app_.require_subcommand(0, 1);
+    app_.get_formatter()->column_width(28);
+    add_threads(app_);
+    add_recipe_commands();
+    add_file_commands();
+    add_picture_commands();
+  }
+
+  int run(int argc, char** argv) {
+    Terminal terminal;
+    try {
+      app_.parse(argc, argv);
+      if (!chosen_) throw UsageError("no command was given\n\n" + app_.help());
+      chosen_(terminal, terminal.context(threads_));
+      return Done;
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      terminal.say("moulage: " + usage_message(error));
+      return BadUsage;
+    } catch (const UsageError& error) {
+      terminal.say(text("moulage: {}", error.what()));
+      return BadUsage;
+    } catch (const Cancelled&) {
+      terminal.die_of_interrupt();
+    } catch (const std::bad_alloc&) {
+      terminal.say("moulage: out of memory");
+    } catch (const std::exception& error) {
+      terminal.say(text("moulage: {}", error.what()));
+    }
+    return Failed;
+  }
+
+ private:
+  void add_threads(CLI::App& command) {
+    command.add_option("--threads", threads_, "Threads to use; by default one for each core")
+        ->option_text("N")
+        ->check(CLI::Range(1, 1024));
+  }
+
+  template <class Command>
+  CLI::App& add(const char* name, const char* help, Command& command) {
+    CLI::App& added = *app_.add_subcommand(name, help);
+    added.callback([this, &command] { chosen_ = std::ref(command); });
+    add_threads(added);
+    return added;
+  }
+
+  void add_recipe_commands() {
+    CLI::App& run = add("run", "Run a recipe", run_);
+    run.add_option("recipe", run_.recipe, "A JSON recipe")->required();
+    run.add_option("--out-dir", run_.output_folder,
+                   "Where outputs go; by default the current folder")
+        ->option_text("DIR");
+    run.add_option("--set", run_.settings, "Give ${NAME} a value; may be repeated")
+        ->option_text("NAME=VALUE")
+        ->allow_extra_args(false);
+    run.add_option("--report", run_.report, "Write each step's time and figures as JSON")
+        ->option_text("FILE");
+
+    CLI::App& ops = add("ops", "List the operations that recipes can use", ops_);
+    CLI::Option* name = ops.add_option("name", ops_.name, "Show this operation's fields");
+    CLI::Option* schema =
+        ops.add_flag("--schema,--json", ops_.schema, "Print a JSON Schema for recipes")
+            ->excludes(name);
+    ops.add_flag("--markdown", ops_.markdown, "Print the reference page")->excludes(name, schema);
+  }
+
+  void add_file_commands() {
+    CLI::App& info = add("info", "Describe a model", info_);
+    info.add_option("file", info_.file, "A glTF, GLB, OBJ, PLY or STL file")->required();
+    info.add_flag("--json", info_.json, "Print JSON");
+
+    CLI::App& convert = add("convert", "Convert a model to another format", convert_);
+    convert.add_option("in", convert_.input, "A glTF, GLB, OBJ, PLY or STL file")->required();
+    convert.add_option("out", convert_.output, "Its extension chooses the format")->required();
+    convert.add_flag("--tangents,!--no-tangents", convert_.tangents,
+                     "Whether meshes with UVs but no normal map get tangents on becoming glTF");
+
+    CLI::App& tangents = add("tangents", "Add MikkTSpace tangents to glTF files", tangents_);
+    tangents.add_option("paths", tangents_.paths, "IN OUT; or files and folders, then a folder")
+        ->required();
+    CLI::Option* folder = tangents
+                              .add_option("-o,--out-dir", tangents_.output_folder,
+                                          "Write every input under this folder")
+                              ->option_text("DIR");
+    CLI::Option* in_place =
+        tangents.add_flag("--in-place", tangents_.in_place, "Replace every input")
+            ->excludes(folder);
+    CLI::Option* overwrite =
+        tangents.add_flag("--overwrite", tangents_.overwrite, "Replace tangents that are there");
+    tangents
+        .add_flag("--check", tangents_.check,
+                  "Only say how far stored tangents are from MikkTSpace's")
+        ->excludes(folder, in_place, overwrite);
+  }
+
+  void add_picture_commands() {
+    CLI::App& render = add("render", "Draw a picture of a model, with no display needed", render_);
+    render.add_option("file", render_.input, "A glTF, GLB, OBJ, PLY or STL file")->required();
+    render.add_option("out", render_.output, "A PNG file")->required();
+    add_picture_options(render, render_.fields);
+
+    CLI::App& cloth = add("cloth", "Run a classic cloth scene", cloth_);
+    cloth.add_option("scene", cloth_.scene, "The scene's JSON file")->required();
+    cloth.add_option("-o,--output", cloth_.output, "A mesh or PNG file for the last frame")
+        ->option_text("FILE")
+        ->required();
+    cloth
+        .add_option("--seconds", cloth_.seconds, "Simulate this long; by default until rest, or 10")
+        ->option_text("S")
+        ->check(CLI::Range(0.0, 3600.0));
+    add_picture_options(cloth, cloth_.fields);
+  }
+
+  /// An option for each field of the `render` operation.
+  static void add_picture_options(CLI::App& command, PictureFields& fields) {
+    if (!std::ranges::count(ops::operations(), "render", &ops::Operation::name)) return;
+    for (const ops::Field& field : ops::find_operation("render").fields) {
+      if (field.name == "path") continue;
+      std::string option = "--" + field.name;
+      std::ranges::replace(option, '_', '-');
+      const auto keep = [&fields, name = field.name](const std::string& value) {
+        fields[name] = value;
+      };
+      command.add_option_function<std::string>(option, keep, ops::field_help(field))
+          ->option_text("VALUE")
+          ->group("PICTURE");
+    }
+  }
+
+  /// The parser's complaint, or a nearer guess at what was meant.
+  std::string usage_message(const CLI::ParseError& error) {
+    const std::vector<CLI::App*> given = app_.get_subcommands();
+    CLI::App& command = given.empty() ? app_ : *given[0];
+    const std::vector<std::string> extras = command.remaining();
+    std::vector<std::string> known;
+    if (!extras.empty() && extras[0].starts_with("--")) {
+      for (const CLI::Option* option : command.get_options()) {
+        for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+      }
+      return text("unknown option {}; {}", extras[0], suggestion(extras[0], known));
+    }
+    if (!extras.empty() && given.empty()) {
+      for (const CLI::App* each : app_.get_subcommands({})) known.push_back(each->get_name());
+      return text("unknown command \"{}\"; {}", extras[0], suggestion(extras[0], known));
+    }
+    return text("{}; see `moulage {}--help`", error.what(),
+                given.empty() ? "" : command.get_name() + " ");
+  }
+
+  CLI::App app_{"Sculpt, paint and drape surfaces, and ship them as game-ready glTF.", "moulage"};
+  std::function<void(Terminal&, const Context&)> chosen_;
+  int threads_ = 0;
+  Run run_;
+  Ops ops_;
+  Info info_;
+  Convert convert_;
+  Tangents tangents_;
+  Render render_;
+  Cloth cloth_;
+};
+
+}  // namespace
+}  // namespace moulage::cli
+
+int main(int argc, char** argv) { return moulage::cli::CommandLine().run(argc, argv); }

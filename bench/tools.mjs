@@ -1,0 +1,96 @@
+// What benchmark jobs share: running our programs and the peers' drivers, and their inputs.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+/**
+ * One line of the table.
+ * @typedef {object} Row
+ * @property {string} work
+ * @property {string} unit Such as "ms" or "Mtri/s"; in a unit that ends in "/s", more is better
+ * @property {number} ours
+ * @property {string} [peer] Its name, if one ran
+ * @property {number} [theirs]
+ * @property {number} [target] The ratio to reach
+ */
+
+export const root = path.resolve(import.meta.dirname, '..');
+export const program = path.join(root, 'build/release/bin/moulage');
+export const corpus = path.resolve(root, process.env.MOULAGE_CORPUS ?? '../shared/data');
+
+/** A folder for inputs and outputs, which is removed at exit. */
+export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'moulage-bench-'));
+process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
+
+/**
+ * Runs a command, and returns the last line of JSON that it prints.
+ * @param {string} command
+ * @param {(string | number)[]} args
+ * @returns {any}
+ */
+export function measure(command, args) {
+  const output = execFileSync(command, args.map(String), { encoding: 'utf8', stdio: 'pipe' });
+  const line = output.split('\n').findLast((each) => /^[{[]/.test(each));
+  if (!line) throw new Error(`${command} printed no JSON:\n${output}`);
+  return JSON.parse(line);
+}
+
+/**
+ * Runs bench/NAME.cpp.
+ * @param {string} name
+ * @param {...(string | number)} args
+ */
+export const native = (name, ...args) =>
+  measure(path.join(root, `build/release/bin/bench_${name}`), args);
+
+/**
+ * Runs a driver in bench/peers with Node.
+ * @param {string} script
+ * @param {...(string | number)} args
+ */
+export const nodePeer = (script, ...args) =>
+  measure(process.execPath, [path.join(root, 'bench/peers', script), ...args]);
+
+/**
+ * Runs a driver in bench/peers with the Blender that an environment variable names, on two threads.
+ * Returns null if it is not set. The driver runs from the scratch folder, beside its inputs.
+ * @param {'BLENDER_3' | 'BLENDER_4'} variable
+ * @param {string} script
+ * @param {(string | number)[]} args
+ * @param {{ window?: boolean }} [options] Sculpt mode needs a window, which xvfb-run provides
+ */
+export function blender(variable, script, args, { window = false } = {}) {
+  const command = process.env[variable];
+  if (!command) {
+    console.error(`Skipping ${script}: set ${variable} to a Blender of that version.`);
+    return null;
+  }
+  const copy = path.join(scratch, script);
+  fs.copyFileSync(path.join(root, 'bench/peers', script), copy);
+  const rest = ['--factory-startup', '-t', '2', '--python-exit-code', '1', '-P', copy, '--', ...args];
+  return window ? measure('xvfb-run', ['-a', command, ...rest]) : measure(command, ['-b', ...rest]);
+}
+
+/**
+ * Runs recipe steps in the scratch folder, and returns the report's entries.
+ * @param {object[]} steps
+ * @returns {any[]}
+ */
+export function runSteps(steps) {
+  const [recipe, report] = [path.join(scratch, 'recipe.json'), path.join(scratch, 'report.json')];
+  fs.writeFileSync(recipe, JSON.stringify({ version: 1, steps }));
+  execFileSync(program, ['run', recipe, '--out-dir', scratch, '--report', report], { stdio: 'pipe' });
+  return JSON.parse(fs.readFileSync(report, 'utf8')).steps;
+}
+
+/**
+ * The path of a binary PLY file of a unit sphere of 20·4ⁿ triangles. Its positions are floats, and
+ * its vertices are numbered by first use, which is the peers' best case.
+ * @param {number} subdivisions
+ */
+export function sphereFile(subdivisions) {
+  const file = path.join(scratch, `sphere${subdivisions}.ply`);
+  if (!fs.existsSync(file)) native('sphere', subdivisions, file);
+  return file;
+}

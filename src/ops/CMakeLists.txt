@@ -1,0 +1,3 @@
+moulage_module(ops
+  PUBLIC moulage::scene moulage::formats moulage::spatial
+  PRIVATE moulage::stroke)

@@ -1,0 +1,73 @@
+#include "moulage/core/error.h"
+#include "moulage/formats/model_file.h"
+#include "moulage/ops/operation.h"
+#include "moulage/scene/census.h"
+
+namespace moulage::ops {
+namespace {
+
+void report_size(Step& step, const Scene& scene) {
+  const Census census = take_census(scene, step.context);
+  step.figures.emplace_back("vertices", static_cast<double>(census.vertices));
+  step.figures.emplace_back("triangles", static_cast<double>(census.triangles));
+}
+
+void import_model(Step& step) {
+  const std::filesystem::path path = step.args["path"].path();
+  const Scene model = read_model(path, step.context);
+  const std::vector<ObjectId> objects = model.objects();
+  const bool placed = step.args["name"] || step.args["parent"] || step.pose() != Mat4(1);
+  if (!placed) {
+    step.scene.add(model, no_object);
+  } else if (objects.size() == 1) {
+    step.add(model[objects[0]]);
+  } else {
+    step.scene.add(model, step.add({.name = path.stem().string()}));
+  }
+  report_size(step, model);
+}
+
+bool may_name_objects(const Value& args) {
+  const std::string extension = lowercase_extension(args["path"].path());
+  return !args["name"] || extension == ".glb" || extension == ".gltf";
+}
+
+void export_model(Step& step) {
+  const Value object = step.args["object"];
+  const Scene scene = object ? step.scene.only(step.object(object)) : step.scene;
+  if (scene.objects().empty()) fail("the scene is empty; add or import something first");
+  write_model(scene, step.args["path"].path(), {.tangents = step.args["tangents"].boolean()},
+              step.context);
+  report_size(step, scene);
+}
+
+}  // namespace
+
+void add_file_operations(std::vector<Operation>& all) {
+  all.push_back({
+      .name = "import",
+      .help = "Reads a model into the scene. A file of several objects that is named or placed "
+              "becomes a group.",
+      .fields = with_placement({
+          Field::input_path("path", "The model", model_extensions()).required(),
+          Field::new_object("name", "Its name in the scene"),
+      }),
+      .run = import_model,
+      .adds_unnamed_objects = may_name_objects,
+  });
+  all.push_back({
+      "export",
+      "Writes the scene, or part of it, as a model.",
+      {
+          Field::output_path("path", "The file", model_extensions()).required(),
+          Field::object("object", "Only this object and those below it"),
+          Field::boolean("tangents",
+                         "In glTF, add tangents to meshes that have UVs; those with a "
+                         "normal map get them regardless")
+              .or_else("true"),
+      },
+      export_model,
+  });
+}
+
+}  // namespace moulage::ops

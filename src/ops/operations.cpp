@@ -1,0 +1,34 @@
+// The registry. Each family of operations is declared in its own file, FAMILY_ops.cpp.
+#include <algorithm>
+
+#include "moulage/core/error.h"
+#include "moulage/core/names.h"
+#include "moulage/ops/operation.h"
+
+namespace moulage::ops {
+
+void add_file_operations(std::vector<Operation>& all);
+void add_material_operations(std::vector<Operation>& all);
+void add_scene_operations(std::vector<Operation>& all);
+
+const std::vector<Operation>& operations() {
+  static const std::vector<Operation> registry = [] {
+    std::vector<Operation> all;
+    add_file_operations(all);
+    add_material_operations(all);
+    add_scene_operations(all);
+    std::ranges::sort(all, {}, &Operation::name);
+    return all;
+  }();
+  return registry;
+}
+
+const Operation& find_operation(std::string_view name) {
+  const auto found = std::ranges::find(operations(), lowercase(name), &Operation::name);
+  if (found != operations().end()) return *found;
+  std::vector<std::string> names;
+  for (const Operation& each : operations()) names.push_back(each.name);
+  fail("unknown operation \"{}\"; {}", name, suggestion(name, names));
+}
+
+}  // namespace moulage::ops

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "moulage/ops/arguments.h"
+#include "moulage/ops/operation.h"
+
+namespace moulage::ops {
+
+inline constexpr int recipe_version = 1;
+
+/// An operation with arguments that were checked.
+struct Call {
+  /// From a step such as {"op": "add.sphere", "radius": 2}. Throws an Error that names the fault.
+  [[nodiscard]] static Call parse(std::string_view step, Scope& scope);
+
+  const Operation* operation;
+  Arguments arguments;
+};
+
+struct RecipeOptions {
+  std::filesystem::path output_folder;           ///< Empty: the current folder
+  std::map<std::string, std::string> variables;  ///< As typed; they override the recipe's own
+};
+
+struct StepReport {
+  std::string op;
+  double seconds = 0;
+  Figures figures;
+};
+
+/// A list of steps, checked whole before any of them runs.
+class Recipe {
+ public:
+  /// Throws an Error that names the file, the step and the field at fault.
+  Recipe(const std::filesystem::path& path, const RecipeOptions& options);
+
+  /// Runs the steps on an empty scene.
+  std::vector<StepReport> run(const Context& context) const;
+
+  /// The files that the steps write.
+  [[nodiscard]] const std::set<std::filesystem::path>& outputs() const { return scope_.outputs; }
+
+ private:
+  std::filesystem::path path_;
+  Scope scope_;
+  std::vector<Call> calls_;
+};
+
+/// {"steps": [{"op": "…", "seconds": 0.012, …}]}
+[[nodiscard]] std::string report_json(std::span<const StepReport> steps);
+
+}  // namespace moulage::ops

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "moulage/core/placement.h"
+#include "moulage/mesh/live_surface.h"
+#include "moulage/scene/history.h"
+#include "moulage/scene/scene.h"
+
+namespace moulage::ops {
+
+/// What outlasts a step but is not part of the scene: history, and the objects' live surfaces,
+/// which are kept so that a stroke costs only what it touches.
+class Workbench {
+ public:
+  explicit Workbench(size_t history_budget) : history(history_budget) {}
+
+  /// The surface of an object that has geometry, ready for queries, until the object next changes.
+  [[nodiscard]] const LiveSurface& surface(const Scene& scene, ObjectId id, const Context& context);
+
+  /// Lets `change` edit the object's surface, and makes the result its geometry. Other objects
+  /// that shared the geometry keep the old one.
+  void edit(Scene& scene, ObjectId id, const Context& context,
+            FunctionRef<void(LiveSurface&)> change);
+
+  /// Frees the surfaces of objects that are no longer in the scene.
+  void tidy(const Scene& scene);
+
+  History history;
+
+ private:
+  struct Entry {
+    Geometry geometry;  ///< What `live` equals; none while it is being edited
+    LiveSurface live;
+  };
+
+  Entry& entry(const Scene& scene, ObjectId id, const Context& context);
+
+  std::map<ObjectId, Entry> entries_;
+};
+
+/// Where an object stands. Throws an Error that names it if it is scaled to nothing.
+[[nodiscard]] Placement placement_of(const Scene& scene, ObjectId id);
+
+}  // namespace moulage::ops
