@@ -1,0 +1,3 @@
+#include "surface.glsl"
+
+vec3 shade(Surface s) { return s.color; }
