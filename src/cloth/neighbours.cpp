@@ -1,11 +1,10 @@
 #include "moulage/cloth/neighbours.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <numeric>
+#include <utility>
 
-#include "moulage/core/random.h"
+#include "moulage/cloth/spatial_hash.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "moulage/cloth/neighbours.cpp"
@@ -15,6 +14,88 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace moulage::cloth::HWY_NAMESPACE {
+
+/// A set of small numbers that takes eight at a time without a branch, and gives them back sorted.
+class BitSet {
+ public:
+  explicit BitSet(size_t limit) : words_(limit / 32 + 1), used_(words_.size() + 1) {}
+
+  /// Adds first + k for each bit k of the byte. A word's upper half takes what runs past its 32.
+  HWY_INLINE void add(uint32_t first, uint64_t byte) {
+    uint64_t& word = words_[first / 32];
+    used_[count_] = first / 32;
+    count_ += static_cast<uint32_t>(word == 0) & static_cast<uint32_t>(byte != 0);
+    word |= byte << (first % 32);
+  }
+
+  /// Empties the set into `values`, in rising order, each less `zero`, which is itself left out.
+  void drain(int32_t zero, std::vector<int32_t>& values) {
+    values.clear();
+    std::sort(used_.begin(), used_.begin() + count_);
+    for (uint32_t k = 0; k < count_; ++k) {
+      uint64_t word = std::exchange(words_[used_[k]], 0);
+      if (k + 1 < count_ && used_[k + 1] == used_[k] + 1) {
+        words_[used_[k + 1]] |= word >> 32;
+        word &= 0xffffffff;
+      }
+      for (; word != 0; word &= word - 1) {
+        const auto value = static_cast<int32_t>(32 * used_[k]) + std::countr_zero(word);
+        if (value != zero) values.push_back(value - zero);
+      }
+    }
+    count_ = 0;
+  }
+
+ private:
+  std::vector<uint64_t> words_;
+  std::vector<uint32_t> used_;
+  uint32_t count_ = 0;
+};
+
+void find_offsets(const Points& points, const SpatialHash& hash, double reach, PointRange range,
+                  std::vector<std::vector<int32_t>>& offsets) {
+  using Cell = SpatialHash::Cell;
+  constexpr ptrdiff_t vectors = block_size / lanes;
+  const Real reach_squared = all(reach * reach);
+  BitSet found(points.count);
+  for (ptrdiff_t first = range.begin; first < range.end; first += block_size) {
+    // Last point first: bit k of a match with point j then means the offset j + k − last.
+    const ptrdiff_t last = first + block_size - 1;
+    Real3 block[vectors];
+    for (ptrdiff_t v = 0; v < vectors; ++v) {
+      const Real3 part = reading(points)[last + 1 - (v + 1) * lanes];
+      block[v] = {Reverse(tag, part.x), Reverse(tag, part.y), Reverse(tag, part.z)};
+    }
+    const auto match = [&](const SpatialHash::Entry& entry) HWY_ATTR {
+      uint64_t byte = 0;
+      for (ptrdiff_t v = 0; v < vectors; ++v) {
+        const Real3 away = block[v] - all(entry.position);
+        byte |= BitsFromMask(tag, Le(dot(away, away), reach_squared)) << (v * lanes);
+      }
+      found.add(entry.index, byte);
+    };
+
+    // The block's points share one box of cells, unless it would be large, as at the end of a row.
+    const ptrdiff_t end = std::min(last + 1, static_cast<ptrdiff_t>(points.count));
+    for (ptrdiff_t i = first; i < end;) {
+      Cell low = hash.cell(points[i]), high = low;
+      for (++i; i < end; ++i) {
+        const Cell cell = hash.cell(points[i]), size = max(high, cell) - min(low, cell);
+        if (size.x + size.y + size.z > 8) break;
+        low = min(low, cell);
+        high = max(high, cell);
+      }
+      for (int64_t z = low.z - 1; z <= high.z + 1; ++z) {
+        for (int64_t y = low.y - 1; y <= high.y + 1; ++y) {
+          for (const auto run : hash.row({low.x - 1, y, z}, high.x + 1)) {
+            for (const SpatialHash::Entry& entry : run) match(entry);
+          }
+        }
+      }
+    }
+    found.drain(static_cast<int32_t>(last), offsets[first / block_size]);
+  }
+}
 
 Box box_of_moves(const Points& from, const Points& to, PointRange range) {
   const auto before = reading(from), after = reading(to);
@@ -37,83 +118,9 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace moulage::cloth {
-namespace {
-
-/// Points sorted by the hash of their cell. Cells that follow each other along x get buckets that
-/// do too, so the 27 cells around a point are nine runs.
-class SpatialHash {
- public:
-  struct Entry {
-    Vec3 position;
-    int32_t index;
-  };
-
-  SpatialHash(const Points& points, double cell_size)
-      : per_length_(1 / cell_size),
-        buckets_(std::bit_ceil(8 * points.count)),
-        starts_(buckets_ + 1),
-        entries_(points.count) {
-    std::vector<uint32_t> bucket_of(points.count);
-    for (size_t i = 0; i < points.count; ++i) ++starts_[bucket_of[i] = bucket(cell(points[i]))];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (size_t i = 0; i < points.count; ++i) {
-      entries_[--starts_[bucket_of[i]]] = {points[i], static_cast<int32_t>(i)};
-    }
-  }
-
-  /// Calls visit(entries) for runs that hold every point within a cell's size of `position`.
-  template <class Visit>
-  void around(const Vec3& position, const Visit& visit) const {
-    const Cell middle = cell(position);
-    for (int z = -1; z <= 1; ++z) {
-      for (int y = -1; y <= 1; ++y) {
-        const size_t first = bucket(middle + Cell(-1, y, z)), end = first + 3;
-        visit(run(first, std::min(end, buckets_)));
-        if (end > buckets_) visit(run(0, end - buckets_));
-      }
-    }
-  }
-
- private:
-  using Cell = glm::vec<3, int64_t>;
-
-  [[nodiscard]] Cell cell(const Vec3& position) const {
-    // The shift makes truncation round down. With the limit first, min and max also swallow NaN.
-    const auto along = [&](double x) {
-      return static_cast<int64_t>(std::min(0x1p41, std::max(0.0, x * per_length_ + 0x1p40)));
-    };
-    return {along(position.x), along(position.y), along(position.z)};
-  }
-  [[nodiscard]] uint32_t bucket(const Cell& at) const {
-    const uint64_t row = mix_bits((static_cast<uint64_t>(at.z) << 32) + at.y);
-    return (row + at.x) & (buckets_ - 1);
-  }
-  [[nodiscard]] std::span<const Entry> run(size_t first, size_t end) const {
-    return {entries_.data() + starts_[first], entries_.data() + starts_[end]};
-  }
-
-  double per_length_;
-  size_t buckets_;
-  std::vector<uint32_t> starts_;
-  std::vector<Entry> entries_;
-};
-
-/// Sets `distinct` to the values other than zero, in rising order.
-void sort_distinct(std::span<const int32_t> values, std::vector<int32_t>& distinct) {
-  // Most values are repeats, and a small cache keeps those away from the sort.
-  std::array<int32_t, 64> seen{};
-  distinct.clear();
-  for (const int32_t value : values) {
-    int32_t& slot = seen[static_cast<uint32_t>(value) % 61];
-    if (value != slot && value != 0) distinct.push_back(slot = value);
-  }
-  std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-}
-
-}  // namespace
 
 HWY_EXPORT(box_of_moves);
+HWY_EXPORT(find_offsets);
 
 void Neighbours::update(const Points& points, const Context& context) {
   if (searched_.count != points.count || is_stale(points, context)) search(points, context);
@@ -137,23 +144,8 @@ void Neighbours::search(const Points& points, const Context& context) {
   const SpatialHash hash(points, reach);
   searched_.count = 0;  // In case the search is cancelled
   offsets_.resize(whole_blocks(points.count) / block_size);
-  context.parallel_for(offsets_.size(), 64, [&](size_t first_block, size_t end_block) {
-    std::vector<int32_t> found;
-    for (size_t block = first_block; block < end_block; ++block) {
-      size_t count = 0;
-      for (size_t i = block * block_size; i < std::min(points.count, (block + 1) * block_size);
-           ++i) {
-        const Vec3 position = points[i];
-        hash.around(position, [&](std::span<const SpatialHash::Entry> run) {
-          if (found.size() < count + run.size()) found.resize(2 * (count + run.size()));
-          for (const SpatialHash::Entry& entry : run) {
-            found[count] = entry.index - static_cast<int32_t>(i);
-            count += length_squared(entry.position - position) <= reach * reach;
-          }
-        });
-      }
-      sort_distinct({found.data(), count}, offsets_[block]);
-    }
+  for_each_range(points.count, context, [&](PointRange range) {
+    HWY_DYNAMIC_DISPATCH(find_offsets)(points, hash, reach, range, offsets_);
   });
   searched_ = points;
 }

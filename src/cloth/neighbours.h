@@ -10,7 +10,7 @@ namespace moulage::cloth {
 
 /// Which points may lie within a distance of each other.
 ///
-/// A spatial hash (Teschner et al., 2003) looks `skin` further than asked, so its answer holds
+/// A spatial hash looks `skin` further than asked, so its answer holds
 /// until points have moved that far against each other (Verlet, 1967). The answer is kept as
 /// differences of index, for a block of points at a time: in cloth, when i is near i + k, then i +
 /// 1 is usually near i + 1 + k, so a kernel tests a whole block with plain loads and no gathers.
