@@ -1,3 +1,3 @@
 moulage_module(ops
   PUBLIC moulage::scene moulage::formats moulage::spatial
-  PRIVATE moulage::stroke)
+  PRIVATE moulage::render moulage::stroke)

@@ -263,7 +263,10 @@ class Checker {
       try {
         return check_plain(value, form);
       } catch (const Error& error) {
-        if (!first_fault) first_fault = error.what();
+        // Text with an extension was meant as a file, and not as a name.
+        const bool meant =
+            form.type == Type::InputPath && !lowercase_extension(value.get<std::string>()).empty();
+        if (!first_fault || meant) first_fault = error.what();
         place_ = place;
       }
     }

@@ -9,6 +9,7 @@ namespace moulage::ops {
 
 void add_file_operations(std::vector<Operation>& all);
 void add_material_operations(std::vector<Operation>& all);
+void add_render_operations(std::vector<Operation>& all);
 void add_scene_operations(std::vector<Operation>& all);
 
 const std::vector<Operation>& operations() {
@@ -16,6 +17,7 @@ const std::vector<Operation>& operations() {
     std::vector<Operation> all;
     add_file_operations(all);
     add_material_operations(all);
+    add_render_operations(all);
     add_scene_operations(all);
     std::ranges::sort(all, {}, &Operation::name);
     return all;

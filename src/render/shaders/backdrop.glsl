@@ -37,7 +37,7 @@ void main() {
   vec2 place = (origin + away * ray - u_grid_origin).xz / u_grid_spacing;
   vec2 pixel = max(vec2(length(vec2(dFdx(place.x), dFdy(place.x))),
                         length(vec2(dFdx(place.y), dFdy(place.y)))), 1e-6);
-  float cover = max(0.24 * lines(place, pixel), 0.45 * lines(place / 10, pixel / 10));
+  float cover = max(0.3 * lines(place, pixel), 0.55 * lines(place / 10, pixel / 10));
   cover *= away > 0 || u_orthographic ? exp2(-2 * abs(away) / u_grid_reach) : 0.0;
   // Dark lines, unless the backdrop is darker still.
   float ink = out_color.a > 0.5 && out_color.g < 0.1 ? 0.25 : 0.03;

@@ -1,0 +1,138 @@
+#include <algorithm>
+
+#include "moulage/core/error.h"
+#include "moulage/formats/image_file.h"
+#include "moulage/ops/camera_field.h"
+#include "moulage/ops/operation.h"
+#include "moulage/render/picture.h"
+
+namespace moulage::ops {
+namespace {
+
+/// In the order of PhongTerm.
+Field::Names phong_terms() { return {"all", "ambient", "diffuse", "specular"}; }
+
+Phong read_phong(const Value& args) {
+  Phong phong;
+  const Field::Names terms = phong_terms();
+  phong.term = PhongTerm(std::ranges::find(terms, args["term"].text()) - terms.begin());
+  if (const Value given = args["phong"]) {
+    phong.ambient = given["ambient"].number();
+    phong.diffuse = given["diffuse"].number();
+    phong.specular = given["specular"].number();
+    phong.shininess = given["shininess"].number();
+    if (given["intensity"]) phong.intensity = given["intensity"].number();
+  }
+  return phong;
+}
+
+PictureOptions read_options(const Value& args) {
+  PictureOptions options;
+  options.shader = args["shader"].text();
+  options.width = static_cast<int>(args["size"].vec2().x);
+  options.height = static_cast<int>(args["size"].vec2().y);
+  options.samples = args["samples"].integer();
+  if (args["camera"]) options.camera = read_camera(args["camera"]);
+  if (args["yaw"]) options.viewpoint.yaw = args["yaw"].number();
+  if (args["pitch"]) options.viewpoint.pitch = args["pitch"].number();
+  if (args["background"]) options.background = args["background"].color();
+  if (args["grid"]) options.grid = args["grid"].boolean();
+  options.shadows = args["shadows"].boolean();
+  options.edges = args["edges"].boolean();
+  options.exposure = args["exposure"].number();
+  if (args["light"]) options.light = args["light"].vec3();
+  if (const Value path = args["image"]) {
+    options.image = std::make_shared<const Image>(Image{path.text(), read_file(path.path())});
+  }
+  if (args["relief"]) options.relief = args["relief"].number();
+  options.phong = read_phong(args);
+  return options;
+}
+
+void check_render(const Value& args) {
+  if (args["camera"]) {
+    (void)read_camera(args["camera"]);
+    if (args["yaw"] || args["pitch"]) fail("give a camera, or a yaw and a pitch, but not both");
+  }
+  const std::string& shader = args["shader"].text();
+  const Field::Names take_images = {"texture", "bump", "displacement", "matcap", "mirror"};
+  if (args["image"] && !is_shader_path(shader) && !std::ranges::count(take_images, shader)) {
+    fail("the {} shader takes no image; choose texture, bump, displacement, matcap or mirror",
+         shader);
+  }
+  const bool has_terms = shader == "phong" || shader == "bump" || shader == "displacement";
+  if (args["term"].text() != "all" && !has_terms) {
+    fail("the {} shader has no terms; choose phong, bump or displacement", shader);
+  }
+}
+
+void render_scene(Step& step) {
+  const Value object = step.args["object"];
+  const Bitmap picture = render_picture(object ? step.scene.only(step.object(object)) : step.scene,
+                                        read_options(step.args), step.context);
+  write_file(step.args["path"].path(), as_text(encode_png(picture, step.context).span()));
+  step.figures.emplace_back("device", picture_device(step.context));
+}
+
+}  // namespace
+
+void add_render_operations(std::vector<Operation>& all) {
+  all.push_back({
+      .name = "render",
+      .help = "Draws a picture of the scene, with no display needed.",
+      .fields =
+          {
+              Field::output_path("path", "The picture", {".png"}).required(),
+              Field::either("shader", "How surfaces are drawn",
+                            {Field::choice("name", "A built-in shader", shader_names()),
+                             Field::input_path("file", "A GLSL file that defines shade()", {})})
+                  .or_else(R"("pbr")"),
+              Field::size("size", "Width and height")
+                  .between(1, max_image_side)
+                  .or_else(R"("1280x720")"),
+              camera_field("The view; by default the whole scene is framed"),
+              Field::number("yaw", "Without a camera: from the front towards +X; 35 by default")
+                  .in("degrees"),
+              Field::number("pitch", "Without a camera: above the horizon; 20 by default")
+                  .in("degrees")
+                  .between(-90, 90),
+              Field::object("object", "Only this object and those below it"),
+              Field::color("background",
+                           "A plain backdrop in place of the sky; #00000000 is transparent"),
+              Field::boolean("grid", "Draw the ground grid; by default, only with the sky"),
+              Field::boolean("shadows", "Give pbr its shadows and ambient occlusion")
+                  .or_else("true"),
+              Field::boolean("edges", "Draw the wireframe over the surfaces").or_else("false"),
+              Field::number("exposure", "Brightens pbr").in("stops").between(-16, 16).or_else("0"),
+              Field::vector("light",
+                            "Where the light stands; by default over the viewer's left shoulder")
+                  .in("m"),
+              Field::input_path("image",
+                                "For texture, bump, displacement, matcap, mirror or a GLSL file",
+                                {".png", ".jpg", ".jpeg", ".webp"}),
+              Field::number("relief",
+                            "The height of white in bump and displacement; by default a fiftieth "
+                            "of each object")
+                  .in("m"),
+              Field::choice("term", "Show one term of phong alone", phong_terms())
+                  .or_else(R"("all")"),
+              Field::record(
+                  "phong", "The coefficients of diffuse, phong, bump and displacement",
+                  {Field::number("ambient", "ka, as a share of the colour")
+                       .between(0)
+                       .or_else("0.08"),
+                   Field::number("diffuse", "kd, as a share of the colour").between(0).or_else("1"),
+                   Field::number("specular", "ks").between(0).or_else("0.3"),
+                   Field::number("shininess", "The exponent p").positive().or_else("64"),
+                   Field::number("intensity", "The light's I; by default it suits the scene")
+                       .between(0)}),
+              Field::integer("samples", "For each pixel; more are smoother and slower")
+                  .between(1, max_picture_samples)
+                  .or_else("8"),
+          },
+      .run = render_scene,
+      .check = check_render,
+  });
+}
+
+}  // namespace moulage::ops
