@@ -105,6 +105,7 @@ void check_references(Document& document) {
 
 /// Empty for a buffer that only stands in for compressed data.
 Chunk load_buffer(const Json& buffer, const Chunk& binary, const std::filesystem::path& path) {
+  if (!buffer.is_object()) fail("it must be an object, not {}", buffer.type_name());
   const std::string_view meshopt = meshopt_path(buffer);
   const bool optional = !meshopt.empty() && flag(field(buffer, meshopt), "fallback");
   Chunk bytes = optional ? Chunk() : binary;
@@ -171,7 +172,8 @@ void load_images(Document& document, const std::filesystem::path& path, const Co
       payload.plain = read_uri(path, uri);
     } catch (const Error& error) {
       if (is_data_uri(uri)) throw;
-      context.warn(text("{}: a texture is not shown: {}", path.string(), error.what()));
+      context.warn(
+          text("{}: an image is not read, and keeps its URI: {}", path.string(), error.what()));
     }
   });
 }
