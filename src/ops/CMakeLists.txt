@@ -1,3 +1,3 @@
 moulage_module(ops
-  PUBLIC moulage::scene moulage::formats moulage::spatial
-  PRIVATE moulage::render moulage::stroke)
+  PUBLIC moulage::scene moulage::formats moulage::spatial moulage::cloth
+  PRIVATE moulage::render moulage::stroke moulage::paint)

@@ -22,8 +22,8 @@ constexpr TextureField texture_fields[] = {
 
 Texture read_texture(const std::filesystem::path& path) {
   Image image{.name = path.stem().string(), .encoded = read_file(path)};
-  // A damaged file is named now, and not at an export that would pass it on.
-  at_place(path.string(), [&] { return decode_image(image); });
+  // A damaged file is named now, and not at an export that would pass it on. Paint needs pixels.
+  image.pixels = at_place(path.string(), [&] { return decode_image(image); });
   return {.image = std::make_shared<const Image>(std::move(image))};
 }
 

@@ -7,16 +7,22 @@
 
 namespace moulage::ops {
 
+void add_canvas_operations(std::vector<Operation>& all);
+void add_cloth_operations(std::vector<Operation>& all);
 void add_file_operations(std::vector<Operation>& all);
 void add_material_operations(std::vector<Operation>& all);
+void add_paint_operations(std::vector<Operation>& all);
 void add_render_operations(std::vector<Operation>& all);
 void add_scene_operations(std::vector<Operation>& all);
 
 const std::vector<Operation>& operations() {
   static const std::vector<Operation> registry = [] {
     std::vector<Operation> all;
+    add_canvas_operations(all);
+    add_cloth_operations(all);
     add_file_operations(all);
     add_material_operations(all);
+    add_paint_operations(all);
     add_render_operations(all);
     add_scene_operations(all);
     std::ranges::sort(all, {}, &Operation::name);

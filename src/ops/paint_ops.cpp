@@ -1,0 +1,231 @@
+#include <map>
+
+#include "moulage/core/error.h"
+#include "moulage/formats/image_file.h"
+#include "moulage/ops/camera_field.h"
+#include "moulage/ops/operation.h"
+#include "moulage/ops/resolution_field.h"
+#include "moulage/ops/workbench.h"
+#include "moulage/paint/tracing.h"
+#include "moulage/stroke/spline.h"
+
+namespace moulage::ops {
+namespace {
+
+constexpr int default_side = 1024;
+
+/// Decodes the colour textures that paint will lie over, and gives the object a painting if it has
+/// none: of the size asked for, or else of its largest texture.
+void prepare(Object& object, const Value& resolution, const Context& context) {
+  if (!object.geometry.mesh(context).find(attribute::uv)) {
+    fail("\"{}\" has no UVs, so it cannot hold a texture; material.set gives it a colour",
+         object.name);
+  }
+  glm::ivec2 size(0);
+  std::map<std::shared_ptr<const Image>, std::shared_ptr<const Image>> decoded;
+  for (Material& material : object.materials) {
+    std::shared_ptr<const Image>& image = material.color_texture.image;
+    if (!image) continue;
+    if (image->pixels.rgba.empty()) {
+      std::shared_ptr<const Image>& known = decoded[image];
+      if (!known)
+        known = std::make_shared<Image>(image->name, image->encoded, decode_image(*image));
+      image = known;
+    }
+    check_paintable(material);
+    size = max(size, glm::ivec2(image->pixels.width, image->pixels.height));
+  }
+
+  if (size.x == 0) size = glm::ivec2(default_side);
+  const Painting blank =
+      resolution ? blank_painting(resolution) : Painting(TiledImage(size.x, size.y));
+  if (!object.painting) object.painting = blank;
+  const TiledImage &has = object.painting.paint(), &asked = blank.paint();
+  if (resolution && (has.width() != asked.width() || has.height() != asked.height())) {
+    fail("\"{}\" already has a texture of {} × {}; leave out \"resolution\"", object.name,
+         has.width(), has.height());
+  }
+}
+
+paint::Brush read_brush(const Value& args) {
+  paint::Brush brush = paint::brush_named(args["brush"].text());
+  brush.color = args["color"].color();
+  brush.radius = args["radius"].number();
+  brush.opacity = args["opacity"].number();
+  if (const Value hardness = args["hardness"]) brush.hardness = hardness.number();
+  if (const Value flow = args["flow"]) brush.flow = flow.number();
+  if (const Value spacing = args["spacing"]) brush.spacing = spacing.number();
+  return brush;
+}
+
+std::vector<StrokePoint> read_points(const Value& args) {
+  const char* key = args["uv"] ? "uv" : args["path"] ? "path" : "screen";
+  const size_t coordinates = args["path"] ? 3 : 2;
+  std::vector<StrokePoint> points;
+  for (const Value& point : args[key].items()) {
+    const double pressure = point.number_at(coordinates, 1);
+    if (pressure < 0 || pressure > 1) {
+      fail("{}[{}]: its pressure is {}, but must be from 0 to 1", key, points.size(), pressure);
+    }
+    points.push_back({coordinates == 3 ? point.vec3() : Vec3(point.vec2(), 0), pressure});
+  }
+  return args["smooth"].boolean() ? spline_through(points) : points;
+}
+
+/// The shape of a texel, with its width as the unit. Only a canvas's are known without a place on
+/// the surface; any other mesh's are taken to be square.
+paint::Mat2 texel_shape(const Object& object, const Mat3& world_from_object, Vec2 uv, Vec2 size) {
+  if (!object.canvas) return paint::Mat2(1);
+  const auto shape_at = [&](Vec2 at) {
+    const Canvas::Point point = object.canvas->at(at);
+    return paint::texel_shape(world_from_object * point.per_u / size.x,
+                              world_from_object * point.per_v / size.y);
+  };
+  return shape_at(clamp(uv, 0.0, 1.0)) / shape_at(Vec2(0.5))[0][0];
+}
+
+void paint_stroke(Step& step) {
+  const Value& args = step.args;
+  const ObjectId id = step.mesh_object();
+  const Placement placement = placement_of(step.scene, id);
+  Object& object = step.scene.edit(id);
+  prepare(object, args["resolution"], step.context);
+  TiledImage image = object.painting.paint();
+  const Vec2 size(image.width(), image.height());
+  const paint::Brush brush = read_brush(args);
+
+  const Value uv = args["uv"], path = args["path"], repeat = args["repeat"];
+  const std::vector<StrokePoint> points = read_points(args);
+
+  std::optional<paint::Target> target;
+  if (!uv) {
+    // Dynamic detail numbers a surface's faces in its own way, until it is made again.
+    const Mesh mesh = object.geometry.mesh(step.context);
+    if (step.workbench.surface(step.scene, id, step.context).surface().topology().edited) {
+      object.geometry = mesh;
+    }
+    target.emplace(step.workbench.surface(step.scene, id, step.context), placement,
+                   paint::MeshDabs(mesh, placement.world_from_object, size, step.context));
+  }
+
+  const int count = repeat ? repeat["count"].integer() : 1;
+  for (int copy = 0; copy < count; ++copy) {
+    std::vector<StrokePoint> moved = points;
+    const Vec3 offset =
+        repeat ? Vec3(repeat["step"].vec2(), path ? repeat["step"].number_at(2, 0) : 0) : Vec3(0);
+    for (StrokePoint& point : moved) {
+      point.position = (point.position + offset * (1.0 * copy)) * (uv ? Vec3(size, 1) : Vec3(1));
+    }
+    if (uv) {
+      const auto shape = [&](Vec2 texel) {
+        return texel_shape(object, Mat3(placement.world_from_object), texel / size, size);
+      };
+      image = paint::trace_texels(image, brush, moved, shape, step.context);
+    } else if (path) {
+      image = paint::trace_path(image, brush, moved, *target, step.context);
+    } else {
+      image = paint::trace_screen(image, brush, moved, read_camera(args["camera"]),
+                                  args["size"].vec2(), *target, step.context);
+    }
+  }
+  if (image == object.painting.paint()) {
+    step.context.warn(text("a stroke changed nothing on \"{}\"", object.name));
+  }
+  object.painting = Painting(std::move(image));
+}
+
+void check_stroke(const Value& args) {
+  (void)read_points(args);
+  if (!args["screen"]) return;
+  if (!args["camera"]) fail("\"screen\" needs a \"camera\" to look through");
+  (void)read_camera(args["camera"]);
+}
+
+void fill(Step& step) {
+  Object& object = step.scene.edit(step.mesh_object());
+  prepare(object, step.args["resolution"], step.context);
+  TiledImage image = object.painting.paint();
+  image.fill(step.args["color"].color());
+  object.painting = Painting(std::move(image));
+}
+
+void export_texture(Step& step) {
+  Object object = step.scene[step.mesh_object()];
+  const std::vector<Material> before = base_materials(object, step.context);
+  const auto slot = static_cast<size_t>(step.args["slot"].integer());
+  if (slot >= before.size()) {
+    fail("\"{}\" has no material slot {}; its last is {}", object.name, slot, before.size() - 1);
+  }
+  Material material = before[slot];
+  if (material.color_texture) {
+    // The image is written as it lies in its file, however the material tiles it.
+    const Bitmap pixels = decode_image(*material.color_texture.image);
+    material.color_texture = {.image = std::make_shared<Image>(Image{.pixels = pixels})};
+    if (!object.painting) object.painting = Painting(TiledImage(pixels.width, pixels.height));
+  }
+  if (!object.painting) fail("\"{}\" has neither paint nor a colour texture", object.name);
+  const Bytes png =
+      encode_png(object.painting.flattened(material, step.context)->pixels, step.context);
+  write_file(step.args["path"].path(), as_text(png.span()));
+}
+
+Field points_field(Field::Words name, Field::Words help, int coordinates) {
+  return Field::list(name, help,
+                     Field::vector("", "A point, then perhaps a pressure from 0 to 1", coordinates,
+                                   coordinates + 1))
+      .between(1);
+}
+
+}  // namespace
+
+void add_paint_operations(std::vector<Operation>& all) {
+  const Field object = Field::object("object", "A canvas, or a mesh with UVs").required();
+  const Field resolution =
+      resolution_field("For a mesh's first paint; by default the size of its texture, or 1024");
+  const auto share = [](Field::Words name, Field::Words help) {
+    return Field::number(name, help).between(0, 1);
+  };
+  all.push_back(
+      {"paint.stroke",
+       "Paints or erases along a line. The brush is round in the world.",
+       {object, Field::choice("brush", "The brush", paint::brush_names()).or_else(R"("ink")"),
+        Field::color("color", "The paint; its alpha multiplies opacity").or_else(R"("#000000")"),
+        Field::number("radius", "In texels along u for uv, world units for path, pixels for screen")
+            .positive(1e9)
+            .required(),
+        points_field("uv", "Points of the texture, with [0, 0] at its top left", 2),
+        points_field("path", "World points, which are laid onto the surface", 3),
+        points_field("screen", "Pixels of the camera's picture, from its top left", 2),
+        camera_field("For screen"),
+        Field::size("size", "Of the camera's picture")
+            .in("pixels")
+            .between(1, max_image_side)
+            .or_else("[1280, 720]"),
+        Field::boolean("smooth", "Curve through the points").or_else("false"),
+        share("opacity", "The most that the stroke covers").or_else("1"),
+        share("hardness", "The solid share of the radius; by default the brush's"),
+        share("flow", "How much one dab covers; by default the brush's"),
+        Field::number("spacing", "Between dabs; by default the brush's")
+            .in("radii")
+            .between(0.01, 1000),
+        Field::record("repeat", "Draws the stroke several times, for stripes and patterns",
+                      {Field::integer("count", "Strokes in all").between(1, 10'000).required(),
+                       Field::vector("step", "From each to the next, in the points' units", 2, 3)
+                           .required()}),
+        resolution},
+       paint_stroke,
+       {"uv", "path", "screen"},
+       check_stroke});
+  all.push_back({"paint.fill",
+                 "Replaces all of an object's paint with one colour. A transparent one clears it.",
+                 {object, Field::color("color", "The paint").required(), resolution},
+                 fill});
+  all.push_back(
+      {"export.texture",
+       "Writes an object's paint over its paper or colour texture, with row 0 at v = 0.",
+       {object, Field::output_path("path", "The file to write", {".png"}).required(),
+        Field::integer("slot", "Which of the object's materials").between(0).or_else("0")},
+       export_texture});
+}
+
+}  // namespace moulage::ops
