@@ -22,20 +22,22 @@ struct Soup {
   }
 };
 
-inline std::vector<float> read_floats(std::istream& file, size_t count) {
-  std::vector<float> values(count);
+template <class Word>
+std::vector<Word> read_array(std::istream& file, size_t count) {
+  std::vector<Word> values(count);
   file.read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(4 * count));
   return values;
 }
 
-/// Reads a corner count, then positions, normals and UVs. A ".quads" file has four corners a face.
+/// Reads a vertex count, then positions, normals, UVs and any indices. A ".quads" file has four
+/// corners a face.
 inline Soup read_soup(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
-  uint32_t count = 0;
-  file.read(reinterpret_cast<char*>(&count), sizeof count);
-  return {.positions = read_floats(file, 3 * size_t{count}),
-          .normals = read_floats(file, 3 * size_t{count}),
-          .uvs = read_floats(file, 2 * size_t{count}),
+  const size_t count = read_array<uint32_t>(file, 1)[0];
+  return {.positions = read_array<float>(file, 3 * count),
+          .normals = read_array<float>(file, 3 * count),
+          .uvs = read_array<float>(file, 2 * count),
+          .indices = read_array<uint32_t>(file, file_size(path) / 4 - 1 - 8 * count),
           .face_size = path.extension() == ".quads" ? 4 : 3};
 }
 

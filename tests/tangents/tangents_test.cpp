@@ -52,7 +52,7 @@ TEST(Tangents, MatchTheReferenceBitForBit) {
     const Soup soup = read_soup(path);
     path.replace_extension(path.stem() == "lastedge" ? ".fixed-tangents" : ".tangents");
     std::ifstream file(path, std::ios::binary);
-    const std::vector<float> expected = read_floats(file, 2 * soup.uvs.size());
+    const std::vector<float> expected = read_array<float>(file, 2 * soup.uvs.size());
     EXPECT_TRUE(same_bits(plain_tangents(soup.input()), expected));
     on_every_target([&](const Context& context) {
       EXPECT_TRUE(same_bits(tangents_of(soup.input(), context), expected));

@@ -61,7 +61,7 @@ HWY_INLINE void cosines_to_angles(float* HWY_RESTRICT values) {
   const Doubles low = arc_cosine(hn::PromoteLowerTo(dd, cosine), hn::PromoteLowerTo(dd, tail));
   const Doubles high = arc_cosine(hn::PromoteUpperTo(dd, cosine), hn::PromoteUpperTo(dd, tail));
   const Floats least = rounded(low, high, 1 - 0x1p-34), most = rounded(low, high, 1 + 0x1p-34);
-  if (HWY_LIKELY(hn::AllTrue(d, least == most))) return hn::StoreU(least, d, values);
+  if (HWY_LIKELY(hn::AllFalse(d, hn::Not(least == most)))) return hn::StoreU(least, d, values);
 
   hn::StoreU(hn::IfThenElse(least == most, least, cosine), d, values);
   for (uint64_t open = hn::BitsFromMask(d, hn::Not(least == most)); open; open &= open - 1) {

@@ -53,12 +53,12 @@ HWY_INLINE Vectors projected(const Vectors& v, const Vectors& normal, Mask& doub
   const Vectors flat = v - dot(normal, v) * normal;
   const Floats square = dot(flat, flat);
   Floats scale = hn::Set(d, 1.0f) / hn::Sqrt(square);
-  const Mask sound = square > hn::Set(d, 1e-30f);
-  if (HWY_UNLIKELY(!hn::AllTrue(d, sound))) {
+  const Mask tiny = square < hn::Set(d, 1e-30f);
+  if (HWY_UNLIKELY(!hn::AllFalse(d, tiny))) {
     const Mask nonzero =
         hn::Or(hn::Or(significant(flat.x), significant(flat.y)), significant(flat.z));
     scale = hn::IfThenElse(nonzero, scale, hn::Set(d, 1.0f));
-    doubtful = hn::Or(doubtful, hn::Not(sound));
+    doubtful = hn::Or(doubtful, tiny);
   }
   return scale * flat;
 }
@@ -81,7 +81,7 @@ HWY_INLINE Rows transposed(const Rows& rows) {
           hn::BitCast(d, hn::InterleaveUpper(pairs, ab_high, ce_high))};
 }
 
-/// Fills the blocks of `low` and `high` with the packed vertices[0], vertices[4], vertices[8]…
+/// Fills the blocks of `low` and `high` with one corner each of triangles 0, 4, 8…
 template <class Tag>
 HWY_INLINE void load_blocks(Tag tag, const TangentInput& input, const uint32_t* vertices,
                             hn::Vec<Tag>& low, hn::Vec<Tag>& high) {
@@ -93,7 +93,7 @@ HWY_INLINE void load_blocks(Tag tag, const TangentInput& input, const uint32_t* 
     const hn::Half<Tag> half;
     hn::Vec<hn::Half<Tag>> low0, high0, low1, high1;
     load_blocks(half, input, vertices, low0, high0);
-    load_blocks(half, input, vertices + hn::MaxLanes(half), low1, high1);
+    load_blocks(half, input, vertices + 3 * hn::MaxLanes(half), low1, high1);
     low = hn::Combine(tag, low1, low0);
     high = hn::Combine(tag, high1, high0);
   }
@@ -104,12 +104,13 @@ struct Corners {
   Floats u, v;
 };
 
+/// One corner of each of a run of triangles: vertices[0], vertices[3], vertices[6]…
 HWY_INLINE Corners load_corners(const TangentInput& input, const uint32_t* vertices) {
   Rows low, high;
   load_blocks(d, input, vertices, low.row[0], high.row[0]);
-  load_blocks(d, input, vertices + 1, low.row[1], high.row[1]);
-  load_blocks(d, input, vertices + 2, low.row[2], high.row[2]);
-  load_blocks(d, input, vertices + 3, low.row[3], high.row[3]);
+  load_blocks(d, input, vertices + 3, low.row[1], high.row[1]);
+  load_blocks(d, input, vertices + 6, low.row[2], high.row[2]);
+  load_blocks(d, input, vertices + 9, low.row[3], high.row[3]);
   low = transposed(low);
   high = transposed(high);
   return {{low.row[0], low.row[1], high.row[3]},

@@ -38,13 +38,13 @@ void find_directions(const Triangles& triangles, std::span<const uint32_t> corne
   const Vectors normal = broadcast(triangles.input.normals[vertex]);
   for (size_t first = 0; first < corners.size(); first += lanes) {
     const size_t count = std::min<size_t>(lanes, corners.size() - first);
-    uint32_t vertices[3][lanes];
+    uint32_t vertices[3 * lanes];
     for (size_t lane = 0; lane < lanes; ++lane) {
-      const auto at = triangles.vertices(corners[first + std::min(lane, count - 1)] / 3);
-      for (int k = 0; k < 3; ++k) vertices[k][lane] = at[k];
+      const uint32_t triangle = corners[first + std::min(lane, count - 1)] / 3;
+      std::ranges::copy(triangles.vertices(triangle), vertices + 3 * lane);
     }
     Corners loaded[3];
-    for (int k = 0; k < 3; ++k) loaded[k] = load_corners(triangles.input, vertices[k]);
+    for (int k = 0; k < 3; ++k) loaded[k] = load_corners(triangles.input, vertices + k);
     const Frames frames = triangle_frames(loaded[0], loaded[1], loaded[2]);
     Mask doubtful = hn::MaskFalse(d);
     float rows[6][lanes];

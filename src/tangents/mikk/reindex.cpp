@@ -14,7 +14,11 @@ namespace {
 /// For each corner, the first that has the same vertex and the same bits in its tangent.
 std::vector<uint32_t> first_twins(const TangentInput& input, const float* tangents,
                                   const Context& context) {
-  const Welded welded = input.indices ? Welded() : weld_corners(input, context);
+  Welded welded;
+  if (!input.indices) {
+    std::vector<uint32_t> room(2 * input.corner_count());
+    welded = weld_corners(input, room, context);
+  }
   const auto vertex_at = [&](uint32_t corner) {
     return input.indices ? input.vertex_at(corner) : welded.at(corner);
   };

@@ -8,9 +8,10 @@
 namespace moulage::mikk {
 
 Rings::Rings(const Triangles& triangles, const Context& context) {
-  const Welded welded = weld_corners(triangles.input, context);
-  vertex_count_ = welded.count;
   words_ = make_scratch<uint32_t>(8 * triangles.count());
+  const Welded welded =
+      weld_corners(triangles.input, {words_.get(), 8 * triangles.count()}, context);
+  vertex_count_ = welded.count;
   heads_ = make_scratch<uint32_t>(vertex_count_);
   uint32_t* heads = heads_.get();
   std::fill_n(heads, vertex_count_, none);

@@ -23,14 +23,19 @@ struct PackedVertex {
   Four high;  ///< Normal x, y and z, then position z
 };
 
+/// Two floats, twice over, which is a plain load where half a vector would be a merge.
+HWY_INLINE Four load_pair(const float* from) {
+  double pair;
+  hwy::CopyBytes<sizeof pair>(from, &pair);
+  return hn::BitCast(d4, hn::Set(hn::Full128<double>(), pair));
+}
+
 /// Reads no byte beyond the vertex's own, since the caller's arrays may end there.
 HWY_INLINE PackedVertex load_vertex(const TangentInput& input, uint32_t vertex) {
-  const hn::Full64<float> d2;
   const float* position = input.positions[vertex];
   const float* normal = input.normals[vertex];
-  const Four normal_xy = hn::ResizeBitCast(d4, hn::LoadU(d2, normal));
-  return {hn::Combine(d4, hn::LoadU(d2, input.uvs[vertex]), hn::LoadU(d2, position)),
-          hn::InsertLane(hn::InsertLane(normal_xy, 2, normal[2]), 3, position[2])};
+  return {hn::ConcatLowerLower(d4, load_pair(input.uvs[vertex]), load_pair(position)),
+          hn::InsertLane(hn::InsertLane(load_pair(normal), 2, normal[2]), 3, position[2])};
 }
 
 }  // namespace moulage::mikk::HWY_NAMESPACE

@@ -17,6 +17,8 @@ struct Welded {
   }
 };
 
-[[nodiscard]] Welded weld_corners(const TangentInput& input, const Context& context);
+/// `room` is memory to work in, of at least two words a corner.
+[[nodiscard]] Welded weld_corners(const TangentInput& input, std::span<uint32_t> room,
+                                  const Context& context);
 
 }  // namespace moulage::mikk
