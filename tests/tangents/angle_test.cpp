@@ -8,12 +8,14 @@ namespace {
 
 /// Checks every `step`-th float from 0 to a little past 1, and its negative.
 void expect_the_c_librarys_angles(uint32_t step) {
-  for (uint32_t bits = 0; bits < std::bit_cast<uint32_t>(1.001f); bits += step * lanes / 2) {
-    float cosines[lanes], angles[lanes];
-    for (uint32_t i = 0; i < lanes; ++i)
-      angles[i] = cosines[i] = std::bit_cast<float>((bits + i / 2 * step) | i << 31);
-    cosines_to_angles(angles);
-    for (uint32_t i = 0; i < lanes; ++i) {
+  const ArcCosine fit;
+  constexpr uint32_t count = 256;
+  for (uint32_t bits = 0; bits < std::bit_cast<uint32_t>(1.001f); bits += step * count / 2) {
+    float cosines[count], angles[count];
+    for (uint32_t i = 0; i < count; ++i)
+      cosines[i] = std::bit_cast<float>((bits + i / 2 * step) | i << 31);
+    write_angles(fit, cosines, angles);
+    for (uint32_t i = 0; i < count; ++i) {
       const double cosine = std::clamp(cosines[i], -1.0f, 1.0f);
       if (angles[i] != static_cast<float>(std::acos(cosine))) FAIL() << text("at {}", cosines[i]);
     }

@@ -101,7 +101,7 @@ TEST_P(FacesOf, ExtremeNumbersFollowTheRules) {
 
 TEST_P(FacesOf, SheetsThatSpanManyTasksFollowTheRules) {
   Random random(1);
-  expect_the_rules_hold(damaged_sheet(random, 130, GetParam()));
+  expect_the_rules_hold(damaged_sheet(random, GetParam() == 3 ? 160 : 190, GetParam()));
 }
 
 TEST(Tangents, LargeFansFollowTheRulesHoweverFarTheirTangentsTurn) {

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "moulage/tangents/mikk/frames-inl.h"
 
@@ -20,53 +21,68 @@ namespace moulage::mikk::HWY_NAMESPACE {
 inline constexpr hn::Repartition<double, FloatTag> dd;
 using Doubles = hn::Vec<hn::Repartition<double, FloatTag>>;
 
-// acos |c| = √(1 − |c|) · P(|c| − ½), where P is a least-squares fit of degree 11. Its eight
-// highest terms are small enough to be summed in floats, at twice the lanes.
+/// acos |c| = √(1 − |c|) · P(|c| − ½), where P is a least-squares fit of degree 11. The result is
+/// good to one part in 2³⁴. P's terms are data, since V8 would rebuild constants at every use.
+struct ArcCosine {
+  /// The highest eight, which are small enough to be summed in floats, at twice the lanes.
+  Floats small_terms[8] = {hn::Set(d, -0.00014193045f), hn::Set(d, 0.00023782905f),
+                           hn::Set(d, -0.00030669614f), hn::Set(d, 0.000550753f),
+                           hn::Set(d, -0.0010339954f),  hn::Set(d, 0.0019341859f),
+                           hn::Set(d, -0.003757062f),   hn::Set(d, 0.007712734f)};
+  Doubles large_terms[4] = {hn::Set(dd, -0.01719309121610526), hn::Set(dd, 0.044117256155556756),
+                            hn::Set(dd, -0.15203218243197875), hn::Set(dd, 1.4809609793751253)};
+  Doubles half = hn::Set(dd, 0.5), one = hn::Set(dd, 1.0);
+  Doubles right_angle = hn::Set(dd, std::numbers::pi / 2);
 
-HWY_INLINE Floats arc_cosine_tail(Floats cosine) {
-  const Floats t = hn::Abs(cosine) - hn::Set(d, 0.5f);
-  Floats sum = hn::Set(d, -0.00014193045f);
-  sum = sum * t + hn::Set(d, 0.00023782905f);
-  sum = sum * t + hn::Set(d, -0.00030669614f);
-  sum = sum * t + hn::Set(d, 0.000550753f);
-  sum = sum * t + hn::Set(d, -0.0010339954f);
-  sum = sum * t + hn::Set(d, 0.0019341859f);
-  sum = sum * t + hn::Set(d, -0.003757062f);
-  return sum * t + hn::Set(d, 0.007712734f);
+  [[nodiscard]] HWY_INLINE Floats sum_small_terms(Floats cosine) const {
+    const Floats t = hn::Abs(cosine) - hn::Set(d, 0.5f);
+    Floats sum = small_terms[0];
+    HWY_UNROLL(7)
+    for (int k = 1; k < 8; ++k) sum = sum * t + small_terms[k];
+    return sum;
+  }
+
+  [[nodiscard]] HWY_INLINE Doubles estimate(Doubles cosine, Doubles sum) const {
+    const Doubles size = hn::Abs(cosine), t = size - half;
+    HWY_UNROLL(4)
+    for (const Doubles& term : large_terms) sum = sum * t + term;
+    const Doubles arc_sine = right_angle - hn::Sqrt(one - size) * sum;
+    return right_angle - hn::Xor(arc_sine, hn::Xor(cosine, size));
+  }
+};
+
+inline HWY_NOINLINE void ask_the_c_library(const float* cosines, uint64_t which, float* angles) {
+  for (; which; which &= which - 1) {
+    const int lane = std::countr_zero(which);
+    angles[lane] = static_cast<float>(std::acos(double{std::clamp(cosines[lane], -1.0f, 1.0f)}));
+  }
 }
 
-/// Good to one part in 2³⁴.
-HWY_INLINE Doubles arc_cosine(Doubles cosine, Doubles tail) {
-  const Doubles size = hn::Abs(cosine), t = size - hn::Set(dd, 0.5);
-  Doubles sum = tail * t + hn::Set(dd, -0.01719309121610526);
-  sum = sum * t + hn::Set(dd, 0.044117256155556756);
-  sum = sum * t + hn::Set(dd, -0.15203218243197875);
-  sum = sum * t + hn::Set(dd, 1.4809609793751253);
-  const Doubles right_angle = hn::Set(dd, std::numbers::pi / 2);
-  const Doubles arc_sine = right_angle - hn::Sqrt(hn::Set(dd, 1.0) - size) * sum;
-  return right_angle - hn::Xor(arc_sine, hn::Xor(cosine, size));
-}
+/// Writes (float)acos((double)c) for whole vectors of cosines, each clamped to −1…1. Unless an
+/// estimate is too near halfway between two floats, it rounds to the answer (Ziv, 1991). The C
+/// library decides the rest, one in five hundred.
+inline HWY_NOINLINE void write_angles(const ArcCosine& fit, std::span<const float> cosines,
+                                      float* HWY_RESTRICT angles) {
+  for (size_t i = 0; i < cosines.size(); i += lanes)
+    hn::StoreU(fit.sum_small_terms(hn::LoadU(d, &cosines[i])), d, angles + i);
 
-HWY_INLINE Floats rounded(Doubles low, Doubles high, double factor) {
   const hn::Half<FloatTag> half;
-  return hn::Combine(d, hn::DemoteTo(half, high * hn::Set(dd, factor)),
-                     hn::DemoteTo(half, low * hn::Set(dd, factor)));
-}
+  for (size_t i = 0; i < cosines.size(); i += lanes) {
+    const auto estimate = [&](size_t at) HWY_ATTR {
+      return fit.estimate(hn::PromoteTo(dd, hn::LoadU(half, &cosines[at])),
+                          hn::PromoteTo(dd, hn::LoadU(half, angles + at)));
+    };
+    const Doubles low = estimate(i), high = estimate(i + lanes / 2);
+    const Floats angle = hn::Combine(d, hn::DemoteTo(half, high), hn::DemoteTo(half, low));
+    hn::StoreU(angle, d, angles + i);
 
-/// Replaces cosines by (float)acos((double)c), with c clamped to −1…1. Where the estimate's whole
-/// range of error rounds to one float, that is the answer (Ziv, 1991). The C library decides the
-/// rest, about one in a thousand.
-HWY_INLINE void cosines_to_angles(float* HWY_RESTRICT values) {
-  const Floats cosine = hn::LoadU(d, values), tail = arc_cosine_tail(cosine);
-  const Doubles low = arc_cosine(hn::PromoteLowerTo(dd, cosine), hn::PromoteLowerTo(dd, tail));
-  const Doubles high = arc_cosine(hn::PromoteUpperTo(dd, cosine), hn::PromoteUpperTo(dd, tail));
-  const Floats least = rounded(low, high, 1 - 0x1p-34), most = rounded(low, high, 1 + 0x1p-34);
-  if (HWY_LIKELY(hn::AllFalse(d, hn::Not(least == most)))) return hn::StoreU(least, d, values);
-
-  hn::StoreU(hn::IfThenElse(least == most, least, cosine), d, values);
-  for (uint64_t open = hn::BitsFromMask(d, hn::Not(least == most)); open; open &= open - 1) {
-    float& value = values[std::countr_zero(open)];
-    value = static_cast<float>(std::acos(static_cast<double>(std::clamp(value, -1.0f, 1.0f))));
+    // Rounding drops 29 bits, and the estimate is off by at most 2¹⁹ of the lowest.
+    const Words dropped = hn::ConcatEven(du, hn::BitCast(du, high), hn::BitCast(du, low));
+    const Words from_halfway = hn::ShiftLeft<3>(dropped + hn::Set(du, (1 << 28) + (1 << 19)));
+    const auto near = hn::ShiftRight<23>(from_halfway) == hn::Zero(du);
+    const Mask open = hn::Or(hn::RebindMask(d, near), hn::IsNaN(angle));
+    if (HWY_UNLIKELY(!hn::AllFalse(d, open)))
+      ask_the_c_library(&cosines[i], hn::BitsFromMask(d, open), angles + i);
   }
 }
 

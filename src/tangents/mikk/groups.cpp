@@ -20,20 +20,23 @@ float w_of(uint32_t flags) { return flags & flag::positive ? 1.0f : -1.0f; }
 class FanProof {
  public:
   void add(uint32_t vertex, uint32_t from, uint32_t to) {
-    steps_[place(from)] = {vertex, from, to};
+    steps_[place(from)] = {vertex, from, to, place(to)};
   }
 
   /// `ends` is the XOR of every `from` and `to`, which leaves that of a path's two ends.
   [[nodiscard]] bool holds(uint32_t vertex, uint32_t count, uint32_t start, uint32_t ends) const {
-    uint32_t at = start;
+    uint32_t at = start, at_place = place(start);
     do {
-      const Step& step = steps_[place(at)];
+      const Step& step = steps_[at_place];
       if (step.vertex != vertex || step.from != at) {
+        // This is one end of the path, so go on from the other.
         if (ends == 0) return false;
         at ^= std::exchange(ends, 0);
+        at_place = place(at);
       } else {
         if (count-- == 0) return false;
         at = step.to;
+        at_place = step.to_place;
       }
     } while (at != start);
     return count == 0;
@@ -41,8 +44,8 @@ class FanProof {
 
  private:
   /// A step that another overwrites only makes the proof fail.
-  struct alignas(16) Step {
-    uint32_t vertex = none, from = none, to = none;
+  struct Step {
+    uint32_t vertex = none, from = none, to = none, to_place = 0;
   };
   static constexpr int bits = 10;
   static uint32_t place(uint32_t neighbour) { return neighbour * 0x9e3779b1 >> (32 - bits); }

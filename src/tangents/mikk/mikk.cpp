@@ -1,7 +1,6 @@
 #include "moulage/tangents/mikk/mikk.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "moulage/tangents/mikk/groups.h"
 #include "moulage/tangents/mikk/quads.h"
@@ -13,27 +12,27 @@ namespace {
 constexpr std::string_view task = "Generating tangents";
 constexpr uint32_t grain = 4096;
 
-/// Writes the shares and finds the rings, side by side. Returns all the flags ORed.
-uint32_t prepare(const Triangles& triangles, Shares shares, Rings& rings, const Context& context) {
+/// Writes the shares and finds the rings, side by side.
+Wildcards prepare(const Triangles& triangles, Shares shares, Rings& rings, const Context& context) {
   const auto count = static_cast<uint32_t>(triangles.count());
   const size_t chunks = (count + grain - 1) / grain;
-  std::atomic<uint32_t> flags = 0;
+  Wildcards wildcards(chunks);
   // A small mesh is done before another thread would wake.
   context.parallel_each(1 + chunks, chunks == 1 ? 2 : 1, [&](size_t job) {
     if (job == 0) {
       rings = Rings(triangles, context);
     } else {
       const uint32_t begin = (job - 1) * grain;
-      flags |= write_shares(triangles, begin, std::min(begin + grain, count), shares);
+      wildcards[job - 1] = write_shares(triangles, begin, std::min(begin + grain, count), shares);
     }
   });
   context.progress(task, 0.6);
-  return flags;
+  return wildcards;
 }
 
-void sum_all(const Triangles& triangles, const Rings& rings, uint32_t flags, Shares shares,
-             const Context& context) {
-  if (flags & flag::wildcard) settle_wildcards(rings, triangles.count(), shares, context);
+void sum_all(const Triangles& triangles, const Rings& rings, const Wildcards& wildcards,
+             Shares shares, const Context& context) {
+  settle_wildcards(rings, wildcards, shares, context);
   context.parallel_for(rings.vertex_count(), grain, [&](size_t begin, size_t end) {
     sum_groups(triangles, rings, begin, end, shares, context);
   });
@@ -42,8 +41,8 @@ void sum_all(const Triangles& triangles, const Rings& rings, uint32_t flags, Sha
 void triangle_tangents(const TangentInput& input, Shares tangents, const Context& context) {
   const Triangles triangles{input};
   Rings rings;
-  const uint32_t flags = prepare(triangles, tangents, rings, context);
-  sum_all(triangles, rings, flags, tangents, context);
+  const Wildcards wildcards = prepare(triangles, tangents, rings, context);
+  sum_all(triangles, rings, wildcards, tangents, context);
 }
 
 void quad_tangents(const TangentInput& input, Shares tangents, const Context& context) {
@@ -52,9 +51,9 @@ void quad_tangents(const TangentInput& input, Shares tangents, const Context& co
   const Scratch<float> values = make_scratch<float>(12 * triangles.count());
   const Shares halves{values.get()};
   Rings rings;
-  const uint32_t flags = prepare(triangles, halves, rings, context);
+  const Wildcards wildcards = prepare(triangles, halves, rings, context);
   const Scratch<uint8_t> set_aside = agree_signs(triangles, halves, context);
-  sum_all(triangles, rings, flags, halves, context);
+  sum_all(triangles, rings, wildcards, halves, context);
   join_halves(triangles, rings, set_aside.get(), halves, tangents, context);
 }
 

@@ -24,8 +24,8 @@ constexpr uint32_t batch_size = 64;
 struct Block {
   Corners corner[3];
   Frames frames;
-  Rows share[3];  ///< The projected tangent, then the flags
-  HWY_ALIGN float angle[3][lanes];
+  Vectors tangent[3], bitangent[3];  ///< Projected at each corner
+  Mask doubtful[3];
 };
 
 HWY_NOINLINE void load_vertices(TangentInput input, const uint32_t* vertices,
@@ -49,57 +49,53 @@ HWY_NOINLINE uint32_t find_frames(std::span<Block> blocks) {
   return std::reduce(by_lane, by_lane + lanes, 0u, std::bit_or());
 }
 
-/// Shifts one bit into `bits`: whether the mask is true.
-HWY_INLINE Words shift_in(Words bits, Mask mask) {
-  return bits + bits - hn::BitCast(du, hn::VecFromMask(d, mask));
-}
-
-/// The complement of the leanings, so that NaN, for which every comparison is false, has them all.
-HWY_INLINE Words not_leanings(const Vectors& tangent, const Vectors& bitangent) {
-  // Some component of a unit vector reaches √⅓, which is 0.577.
-  const Floats far = hn::Set(d, 0.57f), far_back = hn::Set(d, -0.57f);
-  Words not_along = hn::Zero(du), not_against = hn::Zero(du);
-  const auto add = [&](Floats value) HWY_ATTR {
-    not_along = shift_in(not_along, value < far);
-    not_against = shift_in(not_against, value > far_back);
-  };
-  add(tangent.x), add(tangent.y), add(tangent.z);
-  add(bitangent.x), add(bitangent.y), add(bitangent.z);
-  return hn::Or(hn::ShiftLeft<flag::leanings>(not_against), not_along);
-}
-
 HWY_NOINLINE void project_frames(std::span<Block> blocks) {
   for (Block& block : blocks) {
     for (int k = 0; k < 3; ++k) {
-      const Vectors& normal = block.corner[k].normal;
+      const Vectors normal = block.corner[k].normal;
       Mask doubtful = hn::MaskFalse(d);
-      const Vectors tangent = projected(block.frames.tangent, normal, doubtful);
-      const Vectors bitangent = projected(block.frames.bitangent, normal, doubtful);
-      const Words sure =
-          hn::IfThenZeroElse(hn::RebindMask(du, doubtful), not_leanings(tangent, bitangent));
-      const Words flags =
-          hn::Xor(hn::Or(sure, block.frames.flags), hn::Set(du, flag::all_leanings | flag::filler));
-      block.share[k] = {tangent.x, tangent.y, tangent.z, hn::BitCast(d, flags)};
+      block.tangent[k] = projected(block.frames.tangent, normal, doubtful);
+      block.bitangent[k] = projected(block.frames.bitangent, normal, doubtful);
+      block.doubtful[k] = doubtful;
     }
   }
 }
 
-HWY_NOINLINE void measure_cosines(std::span<Block> blocks) {
-  for (Block& block : blocks) {
+HWY_NOINLINE void write_cosines(std::span<const Block> blocks, float* cosines) {
+  for (const Block& block : blocks) {
     for (int k = 0, before = 2, after = 1; k < 3; after = std::exchange(before, k++)) {
       const Corners& corner = block.corner[k];
       Mask doubtful = hn::MaskFalse(d);
       const auto edge_to = [&](int other) HWY_ATTR {
         return projected(block.corner[other].position - corner.position, corner.normal, doubtful);
       };
-      hn::Store(dot(edge_to(before), edge_to(after)), d, block.angle[k]);
+      hn::Store(dot(edge_to(before), edge_to(after)), d, cosines);
+      cosines += lanes;
     }
   }
 }
 
-HWY_NOINLINE void measure_angles(std::span<Block> blocks) {
-  for (Block& block : blocks)
-    for (float* cosines : block.angle) cosines_to_angles(cosines);
+/// Shifts one bit into `bits`: whether the mask is true.
+HWY_INLINE Words shift_in(Words bits, Mask mask) {
+  return bits + bits - hn::BitCast(du, hn::VecFromMask(d, mask));
+}
+
+HWY_INLINE Words corner_flags(const Block& block, int k) {
+  // Some component of a unit vector reaches √⅓, which is 0.577. The leanings are found as their
+  // complement, so that NaN, for which every comparison is false, has them all.
+  const Floats far = hn::Set(d, 0.57f), far_back = hn::Set(d, -0.57f);
+  Words not_along = hn::Zero(du), not_against = hn::Zero(du);
+  const auto add = [&](Floats value) HWY_ATTR {
+    not_along = shift_in(not_along, value < far);
+    not_against = shift_in(not_against, value > far_back);
+  };
+  add(block.tangent[k].x), add(block.tangent[k].y), add(block.tangent[k].z);
+  add(block.bitangent[k].x), add(block.bitangent[k].y), add(block.bitangent[k].z);
+  const Words not_leaning =
+      hn::IfThenZeroElse(hn::RebindMask(du, block.doubtful[k]),
+                         hn::Or(hn::ShiftLeft<flag::leanings>(not_against), not_along));
+  return hn::Xor(hn::Or(not_leaning, block.frames.flags),
+                 hn::Set(du, flag::all_leanings | flag::filler));
 }
 
 /// Stores the vector's blocks at one corner of triangles 0, 4, 8… from `to`.
@@ -114,12 +110,11 @@ HWY_INLINE void store_blocks(Tag, hn::Vec<Tag> blocks, float* to) {
   }
 }
 
-HWY_NOINLINE void store_shares(std::span<const Block> blocks, float* to) {
+HWY_NOINLINE void store_shares(std::span<const Block> blocks, const float* angles, float* to) {
   for (const Block& block : blocks) {
-    for (int k = 0; k < 3; ++k) {
-      const Floats angle = hn::Load(d, block.angle[k]);
-      const auto& [x, y, z, flags] = block.share[k].row;
-      const Rows rows = transposed({angle * x, angle * y, angle * z, flags});
+    for (int k = 0; k < 3; ++k, angles += lanes) {
+      const auto [x, y, z] = hn::Load(d, angles) * block.tangent[k];
+      const Rows rows = transposed({x, y, z, hn::BitCast(d, corner_flags(block, k))});
       store_blocks(d, rows.row[0], to + 4 * k);
       store_blocks(d, rows.row[1], to + 4 * k + 12);
       store_blocks(d, rows.row[2], to + 4 * k + 24);
@@ -137,39 +132,41 @@ uint32_t write_batch(const TangentInput& input, const uint32_t* vertices, uint32
   load_vertices(input, vertices, blocks);
   const uint32_t flags = find_frames(blocks);
   project_frames(blocks);
-  measure_cosines(blocks);
-  measure_angles(blocks);
-  store_shares(blocks, to);
+  HWY_ALIGN float cosines[3 * batch_size], angles[3 * batch_size];
+  write_cosines(blocks, cosines);
+  write_angles(ArcCosine(), {cosines, 3 * lanes * blocks.size()}, angles);
+  store_shares(blocks, angles, to);
   return flags;
 }
 
 }  // namespace
 
-uint32_t write_shares(const Triangles& triangles, uint32_t begin, uint32_t end, Shares shares) {
+std::vector<uint32_t> write_shares(const Triangles& triangles, uint32_t begin, uint32_t end,
+                                   Shares shares) {
   const TangentInput& input = triangles.input;
-  uint32_t flags = 0, listed[3 * batch_size];
-  const auto list_vertices = [&] {
-    for (uint32_t i = 0; i < batch_size; ++i)
-      std::ranges::copy(triangles.vertices(std::min(begin + i, end - 1)), listed + 3 * i);
-  };
-  for (; end - begin >= batch_size; begin += batch_size) {
+  std::vector<uint32_t> wildcards;
+  for (uint32_t first = begin; first < end; first += batch_size) {
+    const uint32_t count = std::min(batch_size, end - first);
+    uint32_t listed[3 * batch_size];
     const uint32_t* vertices = listed;
-    if (triangles.splits) {
-      list_vertices();
+    if (triangles.splits || count < batch_size) {
+      for (uint32_t i = 0; i < batch_size; ++i)
+        std::ranges::copy(triangles.vertices(first + std::min(i, count - 1)), listed + 3 * i);
     } else if (input.indices) {
-      vertices = &(*input.indices)[3 * begin];
+      vertices = &(*input.indices)[3 * first];
     } else {
-      std::iota(listed, listed + 3 * batch_size, 3 * begin);
+      std::iota(listed, listed + 3 * batch_size, 3 * first);
     }
-    flags |= write_batch(input, vertices, batch_size, shares[3 * begin]);
-  }
-  if (begin < end) {
+
     float padded[12 * batch_size];
-    list_vertices();
-    flags |= write_batch(input, listed, end - begin, padded);
-    std::copy_n(padded, 12 * (end - begin), shares[3 * begin]);
+    float* to = shares[3 * first];
+    const uint32_t flags = write_batch(input, vertices, count, count < batch_size ? padded : to);
+    if (count < batch_size) std::copy_n(padded, 12 * count, to);
+    if (!(flags & flag::wildcard)) continue;
+    for (uint32_t triangle = first; triangle < first + count; ++triangle)
+      if (shares.flags(3 * triangle) & flag::wildcard) wildcards.push_back(triangle);
   }
-  return flags;
+  return wildcards;
 }
 
 }  // namespace moulage::mikk::HWY_NAMESPACE
@@ -179,7 +176,8 @@ HWY_AFTER_NAMESPACE();
 namespace moulage::mikk {
 
 HWY_EXPORT(write_shares);
-uint32_t write_shares(const Triangles& triangles, uint32_t begin, uint32_t end, Shares shares) {
+std::vector<uint32_t> write_shares(const Triangles& triangles, uint32_t begin, uint32_t end,
+                                   Shares shares) {
   return HWY_DYNAMIC_DISPATCH(write_shares)(triangles, begin, end, shares);
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <vector>
 
 #include "moulage/tangents/mikk/triangles.h"
 
@@ -42,7 +43,8 @@ struct Shares {
   }
 };
 
-/// Writes the shares of the triangles [begin, end), and returns all their flags ORed.
-uint32_t write_shares(const Triangles& triangles, uint32_t begin, uint32_t end, Shares shares);
+/// Writes the shares of the triangles [begin, end), and returns those that are wildcards.
+[[nodiscard]] std::vector<uint32_t> write_shares(const Triangles& triangles, uint32_t begin,
+                                                 uint32_t end, Shares shares);
 
 }  // namespace moulage::mikk

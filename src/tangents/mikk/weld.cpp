@@ -1,176 +1,76 @@
 #include "moulage/tangents/mikk/weld.h"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
-#include <bit>
+#include <numeric>
+#include <vector>
 
-#include "moulage/tangents/mikk/vertex-inl.h"
+#include "moulage/tangents/mikk/welder.h"
 
 namespace moulage::mikk {
 namespace {
 
-using namespace HWY_NAMESPACE;
+/// As many corners as have a hash table that stays in the second-level cache.
+constexpr size_t run_size = 1 << 15;
 
-constexpr hn::Full128<int16_t> d16;
-using Halves = hn::Vec128<int16_t>;
-
-HWY_INLINE bool equal(const PackedVertex& a, const PackedVertex& b) {
-  return hn::AllFalse(d4, hn::Not(hn::And(a.low == b.low, a.high == b.high)));
+TangentInput from_vertex(TangentInput input, size_t first) {
+  input.positions.data = input.positions[first];
+  input.normals.data = input.normals[first];
+  input.uvs.data = input.uvs[first];
+  return input;
 }
 
-/// From a weighted sum of the 16-bit halves. Whole words would lose their signs and exponents,
-/// which are all that tell round numbers apart, off the top of the products.
-HWY_INLINE uint32_t hash(const PackedVertex& vertex, Halves low_weights, Halves high_weights) {
-  const auto weigh = [](Four values, Halves weights) {
-    const Four without_negative_zero = values + hn::Zero(d4);
-    return hn::WidenMulPairwiseAdd(hn::Full128<int32_t>(), hn::BitCast(d16, without_negative_zero),
-                                   weights);
-  };
-  const auto sums = hn::BitCast(hn::Full128<uint64_t>(),
-                                weigh(vertex.low, low_weights) + weigh(vertex.high, high_weights));
-  return (hn::ExtractLane(sums, 0) + hn::ExtractLane(sums, 1)) * 0x9e3779b97f4a7c15 >> 32;
-}
+/// Welds each run of corners on its own, and then what is left of them all. Faces that are near in
+/// a file are mostly near in space, so a sixth or so is left, and only that misses the cache.
+Welded weld_in_runs(const TangentInput& input, const uint32_t* indices, std::span<uint32_t> room,
+                    const Context& context) {
+  const size_t corners = input.corner_count();
+  Welded welded{.own_indices = make_scratch<uint32_t>(corners)};
+  uint32_t* places = welded.own_indices.get();
+  welded.indices = places;
 
-/// Numbers a run of items, which are the input's vertices or those that `vertices` lists.
-///
-/// Whether an item is new cannot be predicted, so nothing branches on it. Each step is a loop of
-/// its own over a batch, in which the misses of the cache overlap.
-class Welder {
- public:
-  Welder(const TangentInput& input, const uint32_t* vertices, uint32_t items,
-         std::span<uint32_t> room)
-      : input_(input),
-        vertices_(vertices),
-        item_mask_(std::bit_ceil(items + 1) - 1),
-        table_(room.first(std::min<uint64_t>(room.size(), uint64_t{4} * items))),
-        numbers_(make_scratch<uint32_t>(items)) {
-    std::ranges::fill(table_, none);
-  }
+  std::vector<uint32_t> starts((corners + run_size - 1) / run_size + 1);
+  context.parallel_for(corners, run_size, [&](size_t begin, size_t end) {
+    constexpr size_t table_size = 2 * run_size;
+    const Scratch<uint32_t> table = make_scratch<uint32_t>(table_size);
+    starts[begin / run_size + 1] =
+        number_vertices(indices ? input : from_vertex(input, begin),
+                        indices ? indices + begin : nullptr, {places + begin, places + end},
+                        {table.get(), table_size}, context)
+            .count;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
-  static constexpr uint32_t batch_size = 256;
-
-  void add_batch(uint32_t first, uint32_t count) {
-    (this->*(vertices_ ? &Welder::hash_batch<true> : &Welder::hash_batch<false>))(first, count);
-    find_candidates(first, count);
-    (this->*(vertices_ ? &Welder::number_batch<true> : &Welder::number_batch<false>))(first, count);
-  }
-
-  [[nodiscard]] bool found_nan() const { return found_nan_; }
-  [[nodiscard]] Welded finish(const uint32_t* indices) {
-    return {std::move(numbers_), indices, count_};
-  }
-
- private:
-  struct Pending {
-    PackedVertex vertex;
-    uint32_t code;       ///< Its hash
-    uint32_t candidate;  ///< The first item with its tag in the table, which may be itself
-  };
-
-  static uint32_t place_of(uint32_t code, uint32_t size) { return uint64_t{code} * size >> 32; }
-  static uint32_t tag_of(uint32_t code, uint32_t item_mask) { return code * (item_mask + 1); }
-
-  template <bool Listed>
-  HWY_NOINLINE void hash_batch(uint32_t first, uint32_t count) {
-    // Copies, which the compiler knows that the loop's stores leave alone.
-    const TangentInput input = input_;
-    const Halves low_weights = weights_[0], high_weights = weights_[1];
-    for (uint32_t item = first; Pending& pending : std::span(batch_, count)) {
-      const PackedVertex vertex = load_vertex(input, Listed ? vertices_[item] : item);
-      const uint32_t code = hash(vertex, low_weights, high_weights);
-      pending.vertex = vertex;
-      pending.code = code;
-      hwy::Prefetch(&table_[place_of(code, table_.size())]);
-      ++item;
-    }
-  }
-
-  HWY_NOINLINE void find_candidates(uint32_t first, uint32_t count) {
-    const std::span<uint32_t> table = table_;
-    const uint32_t item_mask = item_mask_;
-    for (uint32_t item = first; Pending& pending : std::span(batch_, count)) {
-      const uint32_t tag = tag_of(pending.code, item_mask);
-      uint32_t place = place_of(pending.code, table.size()), candidate;
-      while (true) {
-        const uint32_t entry = table[place], empty = -static_cast<uint32_t>(entry == none);
-        candidate = ((entry ^ tag) & ~empty) | (item & empty);
-        if (HWY_LIKELY(candidate <= item_mask)) break;
-        if (++place == table.size()) place = 0;
-      }
-      table[place] = tag | candidate;
-      pending.candidate = candidate;
-      ++item;
-    }
-  }
-
-  template <bool Listed>
-  HWY_NOINLINE void number_batch(uint32_t first, uint32_t count) {
-    const TangentInput input = input_;
-    uint32_t* numbers = numbers_.get();
-    uint32_t next_number = count_;
-    for (uint32_t item = first; const Pending& pending : std::span(batch_, count)) {
-      uint32_t twin = pending.candidate;
-      if (HWY_UNLIKELY(!equal(pending.vertex, load_vertex(input, Listed ? vertices_[twin] : twin))))
-        twin = search(pending, item);
-      numbers[item] = next_number;
-      numbers[item] = numbers[twin];
-      next_number += twin == item;
-      ++item;
-    }
-    count_ = next_number;
-  }
-
-  /// The first item that equals one whose tag misled.
-  HWY_NOINLINE uint32_t search(const Pending& pending, uint32_t item) {
-    if (!equal(pending.vertex, pending.vertex)) {
-      found_nan_ = true;
-      return item;
-    }
-    const uint32_t tag = tag_of(pending.code, item_mask_);
-    for (uint32_t place = place_of(pending.code, table_.size());;
-         place = (place + 1) % table_.size()) {
-      if (table_[place] == none) table_[place] = tag | item;
-      const uint32_t other = table_[place] ^ tag;
-      if (other <= item &&
-          equal(pending.vertex, load_vertex(input_, vertices_ ? vertices_[other] : other)))
-        return other;
-    }
-  }
-
-  const TangentInput& input_;
-  const uint32_t* vertices_;
-  uint32_t item_mask_;
-  std::span<uint32_t> table_;  ///< An entry is an item under a tag: more bits of its hash
-  Scratch<uint32_t> numbers_;
-  uint32_t count_ = 0;
-  bool found_nan_ = false;
-  /// Data rather than constants, which V8 would rebuild at every use.
-  Halves weights_[2] = {
-      hn::Dup128VecFromValues(d16, 26317, -19139, 30427, 22787, -28813, 17851, 24109, -31547),
-      hn::Dup128VecFromValues(d16, -21493, 27691, 18433, -25219, 32003, -20717, -29387, 23333)};
-  Pending batch_[batch_size];
-};
-
-void add_all(Welder& welder, uint32_t items, const Context& context) {
-  for (uint32_t first = 0; first < items; first += Welder::batch_size) {
-    context.check_cancelled();
-    welder.add_batch(first, std::min(Welder::batch_size, items - first));
-  }
+  const std::span<uint32_t> left = room.first(starts.back());
+  context.parallel_for(corners, run_size, [&](size_t begin, size_t end) {
+    const uint32_t start = starts[begin / run_size];
+    for (size_t corner = begin; corner < end; ++corner)
+      left[places[corner] += start] = indices ? indices[corner] : corner;
+  });
+  welded.numbers = make_scratch<uint32_t>(left.size());
+  welded.count = number_vertices(input, left.data(), {welded.numbers.get(), left.size()},
+                                 room.subspan(left.size()), context)
+                     .count;
+  return welded;
 }
 
 }  // namespace
 
 Welded weld_corners(const TangentInput& input, std::span<uint32_t> room, const Context& context) {
   const uint32_t* indices = input.indices ? input.indices->data() : nullptr;
-  if (indices && input.vertex_count <= input.corner_count()) {
-    Welder by_vertex(input, nullptr, input.vertex_count, room);
-    add_all(by_vertex, input.vertex_count, context);
-    if (!by_vertex.found_nan()) return by_vertex.finish(indices);
+  const size_t corners = input.corner_count();
+  if (indices && input.vertex_count <= corners) {
+    Welded welded{make_scratch<uint32_t>(input.vertex_count), indices};
+    const Numbering numbering =
+        number_vertices(input, nullptr, {welded.numbers.get(), input.vertex_count}, room, context);
+    welded.count = numbering.count;
+    if (!numbering.found_nan) return welded;
   }
-  Welder by_corner(input, indices, input.corner_count(), room);
-  add_all(by_corner, input.corner_count(), context);
-  return by_corner.finish(nullptr);
+  if (corners > 16 * run_size) return weld_in_runs(input, indices, room, context);
+
+  Welded welded{make_scratch<uint32_t>(corners)};
+  welded.count =
+      number_vertices(input, indices, {welded.numbers.get(), corners}, room, context).count;
+  return welded;
 }
 
 }  // namespace moulage::mikk

@@ -10,6 +10,7 @@ namespace moulage::mikk {
 struct Welded {
   Scratch<uint32_t> numbers;          ///< From 0, in order of first appearance
   const uint32_t* indices = nullptr;  ///< Each corner's place in `numbers`; null: its own
+  Scratch<uint32_t> own_indices;      ///< What `indices` points to, unless they are the input's
   uint32_t count = 0;
 
   [[nodiscard]] uint32_t at(uint32_t corner) const {
@@ -17,7 +18,7 @@ struct Welded {
   }
 };
 
-/// `room` is memory to work in, of at least two words a corner.
+/// `room` is memory to work in, of at least 2½ words a corner.
 [[nodiscard]] Welded weld_corners(const TangentInput& input, std::span<uint32_t> room,
                                   const Context& context);
 

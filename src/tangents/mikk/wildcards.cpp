@@ -14,12 +14,11 @@ struct Contested {
   size_t corner_count = 0;
 };
 
-Contested find_contested(const Rings& rings, uint32_t triangle_count, Shares shares) {
+Contested find_contested(const Rings& rings, const Wildcards& wildcards, Shares shares) {
   Contested contested{std::vector<bool>(rings.vertex_count())};
-  for (uint32_t triangle = 0; triangle < triangle_count; ++triangle) {
-    if (!(shares.flags(3 * triangle) & flag::wildcard)) continue;
-    for (int k = 0; k < 3; ++k) contested.vertices[rings.vertex(triangle, k)] = true;
-  }
+  for (const std::vector<uint32_t>& list : wildcards)
+    for (const uint32_t triangle : list)
+      for (int k = 0; k < 3; ++k) contested.vertices[rings.vertex(triangle, k)] = true;
   for (uint32_t vertex = 0; vertex < rings.vertex_count(); ++vertex) {
     if (!contested.vertices[vertex]) continue;
     uint32_t flags = 0, count = 0;
@@ -33,9 +32,10 @@ Contested find_contested(const Rings& rings, uint32_t triangle_count, Shares sha
 
 }  // namespace
 
-void settle_wildcards(const Rings& rings, uint32_t triangle_count, Shares shares,
+void settle_wildcards(const Rings& rings, const Wildcards& wildcards, Shares shares,
                       const Context& context) {
-  const Contested contested = find_contested(rings, triangle_count, shares);
+  if (std::ranges::all_of(wildcards, [](const auto& list) { return list.empty(); })) return;
+  const Contested contested = find_contested(rings, wildcards, shares);
   std::vector<Member> members;
   members.reserve(contested.corner_count);
   std::vector<uint32_t> seeds;
