@@ -12,6 +12,8 @@ void add_cloth_operations(std::vector<Operation>& all);
 void add_file_operations(std::vector<Operation>& all);
 void add_material_operations(std::vector<Operation>& all);
 void add_paint_operations(std::vector<Operation>& all);
+void add_primitive_operations(std::vector<Operation>& all);
+void add_remesh_operations(std::vector<Operation>& all);
 void add_render_operations(std::vector<Operation>& all);
 void add_scene_operations(std::vector<Operation>& all);
 
@@ -23,6 +25,8 @@ const std::vector<Operation>& operations() {
     add_file_operations(all);
     add_material_operations(all);
     add_paint_operations(all);
+    add_primitive_operations(all);
+    add_remesh_operations(all);
     add_render_operations(all);
     add_scene_operations(all);
     std::ranges::sort(all, {}, &Operation::name);
