@@ -291,6 +291,17 @@ TEST_F(Gltf, AnEditedMaterialKeepsWhatWeDoNotModel) {
   EXPECT_EQ(json["images"], R"([{"name": "flat", "uri": "out_0.png"}])"_j);
 }
 
+TEST_F(Gltf, ANewNormalMapRenewsTangentsForItsUvSet) {
+  Draft draft;
+  draft.square();
+  draft.attach("TEXCOORD_1", draft.accessor(2, {0, 0, 0, 1, 1, 1, 1, 0}));
+  draft.attach("TANGENT", draft.accessor(4, {1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1}));
+  Scene scene = import(draft);
+  scene.edit(0).materials[0].normal_texture = {flat_texture(128).image, 1};
+  exported(scene, {.tangents = false});
+  EXPECT_EQ(mesh_in(reread()).find("TANGENT")->row(0)[1], 1);
+}
+
 TEST_F(Gltf, SeveralFilesKeepTheirOwnSkinsAndAnimation) {
   Scene scene = import(character());
   Draft second = character();

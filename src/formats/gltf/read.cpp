@@ -63,6 +63,9 @@ class SceneReader {
                           static_cast<double>(meshes_read_++) / file_->meshes.size());
         JoinedPrimitives joined = read_primitives(primitives, reader_, context_);
         imported = {std::move(joined.mesh), std::move(joined.runs)};
+        for (const Json& primitive : primitives) {
+          imported.normal_map_uv_sets.push_back(normal_map_uv_set(document_, primitive));
+        }
       }
       object.geometry = imported.geometry;
       reader_.allowance().claim(primitives.size() * sizeof(Material));

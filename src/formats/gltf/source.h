@@ -24,6 +24,7 @@ struct ImportedNode {
 struct ImportedMesh {
   Geometry geometry;  ///< Empty if no object shows it
   std::vector<PrimitiveRuns> runs;
+  std::vector<std::optional<int>> normal_map_uv_sets;  ///< For each primitive
 };
 
 /// A file, and what was made of each of its entries. An edit is whatever differs from these.

@@ -114,17 +114,19 @@ class MeshWriter {
     for (size_t slot = 0; slot < stored_.size(); ++slot) {
       Json& primitive = primitives_.emplace_back(with_material(stored_[slot], slot));
       const PrimitiveRuns& runs = job_.imported->runs[slot];
-      const bool incomplete = lacks_for_material(primitive);
+      const std::optional<int> old_map = job_.imported->normal_map_uv_sets[slot];
+      const bool incomplete = lacks_for_material(primitive, old_map);
       const bool drawn = runs.corners.count + runs.line_ends.count != 0 ||
                          (mode_of(primitive) == Mode::Points && runs.vertices.count != 0);
       if (!drawn || (unedited && !incomplete)) continue;
 
       const Mesh before = without_fillers(cut(original_, runs), primitive);
       Mesh part = without_fillers(cut(mesh, runs), primitive);
-      const std::string uvs = attribute::uv_set(tangent_uv_set(primitive));
-      const bool same_frames = part.positions == before.positions &&
+      const int uv_set = normal_map_uv_set(document_, primitive).value_or(old_map.value_or(0));
+      const bool same_frames = uv_set == old_map.value_or(0) &&
+                               part.positions == before.positions &&
                                same_attribute(part, before, attribute::normal) &&
-                               same_attribute(part, before, uvs);
+                               same_attribute(part, before, attribute::uv_set(uv_set));
       if (const Attribute* tangents = before.find(attribute::tangent)) {
         if (same_frames && !part.find(attribute::tangent)) part.set(*tangents);
         if (!same_frames && same_attribute(part, before, attribute::tangent)) {
@@ -222,12 +224,13 @@ class MeshWriter {
     const bool had_tangents = own || has(primitive, "attributes/TANGENT");
     if (!own || !(same_attribute(part, before, attribute::tangent) || are_valid_tangents(*own))) {
       part.erase(attribute::tangent);
-      const int uv_set = tangent_uv_set(primitive);
+      const std::optional<int> map = normal_map_uv_set(document_, primitive);
+      const int uv_set = map.value_or(0);
       if (part.corners.empty() || !part.find(attribute::uv_set(uv_set))) {
         if (had_tangents) {
           context_.warn(text("{} loses its tangents: they take faces and UVs to renew", label()));
         }
-      } else if (had_tangents || options_.tangents || normal_map_uv_set(document_, primitive)) {
+      } else if (had_tangents || options_.tangents || map) {
         part = with_tangent_frames(part, uv_set, context_);
       }
     }
@@ -252,10 +255,6 @@ class MeshWriter {
     return part;
   }
 
-  [[nodiscard]] int tangent_uv_set(const Json& primitive) const {
-    return normal_map_uv_set(document_, primitive).value_or(0);
-  }
-
   [[nodiscard]] int uv_sets_needed(const Json& primitive) const {
     if (!has(primitive, "material")) return 0;
     const Json& material = document_[List::Materials][whole(primitive, "material")];
@@ -266,13 +265,17 @@ class MeshWriter {
     return count;
   }
 
-  /// Tangents alone are not worth undoing a primitive's compression for: viewers can make them.
-  [[nodiscard]] bool lacks_for_material(const Json& primitive) const {
+  /// Whether its material needs UVs or tangents that it does not have. `old_map` is the UV set of
+  /// the normal map that it came with.
+  [[nodiscard]] bool lacks_for_material(const Json& primitive, std::optional<int> old_map) const {
     const Json& attributes = field(primitive, "attributes");
     const int uv_sets = uv_sets_needed(primitive);
-    return (uv_sets > 0 && !has(attributes, attribute::uv_set(uv_sets - 1))) ||
-           (normal_map_uv_set(document_, primitive) && has_faces(mode_of(primitive)) &&
-            !has(attributes, attribute::tangent) && !is_compressed(document_, primitive));
+    if (uv_sets > 0 && !has(attributes, attribute::uv_set(uv_sets - 1))) return true;
+    const std::optional<int> map = normal_map_uv_set(document_, primitive);
+    if (!map || !has_faces(mode_of(primitive))) return false;
+    if (has(attributes, attribute::tangent)) return *map != old_map.value_or(0);
+    // Whoever compressed it without tangents chose size, and left them to the viewer.
+    return map != old_map || !is_compressed(document_, primitive);
   }
 
   [[nodiscard]] std::string label() const { return text("\"{}\"", job_.name); }

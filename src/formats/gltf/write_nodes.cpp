@@ -81,6 +81,11 @@ class NodeWriter {
  private:
   Json& entry_of(ObjectId id) { return document_[List::Nodes][node_[id]]; }
 
+  [[nodiscard]] std::string name_of(size_t node) const {
+    const auto shown = std::ranges::find(objects_, node, [&](ObjectId id) { return node_[id]; });
+    return shown == objects_.end() ? place_of(List::Nodes, node) : scene_[*shown].name;
+  }
+
   /// An imported object has its own node, unless it is a copy of another that took it.
   void assign_nodes() {
     for (const ImportedFile* file : merged_.files()) {
@@ -184,10 +189,11 @@ class NodeWriter {
 
   void drop_broken_skins() {
     const Hierarchy now(document_);
-    for (Json& node : document_[List::Nodes]) {
+    for (size_t index = 0; index < document_[List::Nodes].size(); ++index) {
+      Json& node = document_[List::Nodes][index];
       const std::string_view fault = has(node, "skin") ? skin_fault(node, now) : "";
       if (fault.empty()) continue;
-      context_.warn(text("\"{}\" is written without its skin: {}", words(node, "name"), fault));
+      context_.warn(text("\"{}\" is written without its skin: {}", name_of(index), fault));
       node.erase("skin");
     }
     for (size_t index = 0; index < document_[List::Skins].size(); ++index) {
