@@ -51,13 +51,14 @@ template bool read_rows(const Elements&, double*, int, const Context&);
 std::vector<uint32_t> read_indices(const Elements& elements, size_t limit, const Context& context) {
   std::vector<uint32_t> indices(elements.count);
   with_type_of(elements.encoding.component, [&]<class T>(T) {
+    if constexpr (std::is_unsigned_v<T>) {
+      context.parallel_for(elements.count, elements_per_task, [&](size_t begin, size_t end) {
+        const unsigned char* bytes = elements.bytes.data();
+        for (size_t i = begin; i < end; ++i)
+          indices[i] = load_number<T>(bytes + i * elements.stride, 0);
+      });
+    }
     if (!std::is_unsigned_v<T> || elements.width != 1) fail("indices must be unsigned scalars");
-    context.parallel_for(elements.count, elements_per_task, [&](size_t begin, size_t end) {
-      const unsigned char* bytes = elements.bytes.data();
-      for (size_t i = begin; i < end; ++i) {
-        indices[i] = static_cast<uint32_t>(load_number<T>(bytes + i * elements.stride, 0));
-      }
-    });
   });
   const uint32_t largest = indices.empty() ? 0 : std::ranges::max(indices);
   if (!indices.empty() && largest >= limit) {

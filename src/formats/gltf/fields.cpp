@@ -27,11 +27,16 @@ std::pair<std::string_view, std::string_view> split_path(std::string_view path) 
 
 const Json& field(const Json& from, std::string_view path) {
   static const Json nothing;
-  if (path.empty() || from.is_null()) return from;
-  const auto [key, rest] = split_path(path);
-  if (!from.is_object()) fail("what holds \"{}\" must be an object, not {}", key, from.type_name());
-  const auto found = from.find(key);
-  return found == from.end() ? nothing : field(*found, rest);
+  const Json* value = &from;
+  while (!path.empty() && !value->is_null()) {
+    const auto [key, rest] = split_path(path);
+    if (!value->is_object())
+      fail("what holds \"{}\" must be an object, not {}", key, value->type_name());
+    const auto found = value->find(key);
+    value = found == value->end() ? &nothing : &*found;
+    path = rest;
+  }
+  return *value;
 }
 
 const Json::array_t& items(const Json& from, std::string_view path) {

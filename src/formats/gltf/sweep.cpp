@@ -140,8 +140,8 @@ std::vector<size_t> Sweeper::new_order(List list, const std::vector<bool>& live)
   const bool closes_gaps =
       !removed_[List::Nodes].empty() && std::ranges::all_of(extensions_, is_known_extension);
   const size_t fixed = closes_gaps ? 0 : named_[list].size();
-  std::vector<size_t> order;
-  for (size_t index = 0; index < fixed; ++index) order.push_back(live[index] ? index : no_entry);
+  std::vector<size_t> order(fixed);
+  for (size_t index = 0; index < fixed; ++index) order[index] = live[index] ? index : no_entry;
   const auto is_free = [&](size_t at) { return order[at] == no_entry && !pinned_.contains(at); };
   size_t gap = 0;
   for (size_t index = fixed; index < live.size(); ++index) {
