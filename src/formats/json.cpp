@@ -76,7 +76,8 @@ class Builder {
 
   bool null() { return add(nullptr); }
   bool boolean(bool value) { return add(value); }
-  bool number_integer(int64_t value) { return add(value); }
+  /// Only for a number with a minus sign, which zero can keep only as a float.
+  bool number_integer(int64_t value) { return value == 0 ? add(-0.0) : add(value); }
   bool number_unsigned(uint64_t value) { return add(value); }
   bool number_float(double value, const std::string& /*spelling*/) { return add(value); }
   bool string(std::string& value) { return add(std::move(value)); }
