@@ -1,5 +1,7 @@
 #include "moulage/render/default_images.h"
 
+#include <algorithm>
+
 #include "moulage/core/color.h"
 
 namespace moulage::render {
@@ -26,7 +28,7 @@ Vec3 checker(Vec2 uv) {
 
 /// Rounded studs in staggered rows, which tile.
 Vec3 studs(Vec2 uv) {
-  const Vec2 place = uv * 8.0;
+  const Vec2 place = uv * 12.0;
   const double apart =
       std::min(length(fract(place) - 0.5), length(fract(place + 0.5) - 0.5)) / 0.36;
   return Vec3(1 - glm::smoothstep(0.1, 1.0, apart));
@@ -46,6 +48,23 @@ Vec3 clay(Vec2 uv) {
   return {srgb_from_linear(color.r), srgb_from_linear(color.g), srgb_from_linear(color.b)};
 }
 
+/// A panorama of a chequered floor under a clear sky and a sun.
+Vec3 courtyard(Vec2 uv) {
+  const double yaw = 2 * pi * (uv.x - 0.5);
+  const double level = std::sin(pi * uv.y);
+  const Vec3 ray(level * std::sin(yaw), std::cos(pi * uv.y), -level * std::cos(yaw));
+  if (ray.y >= 0) {
+    const double from_sun = distance(ray, normalized({-0.2, 0.7, 0.7}));
+    return mix(Vec3(0.95, 0.93, 0.9), Vec3(0.2, 0.42, 0.8), std::sqrt(ray.y)) +
+           1.2 / (1 + 90 * from_sun * from_sun);
+  }
+  // Tiles have soft edges, and merge with distance before they are smaller than texels.
+  const double wave = std::sin(2.5 * ray.x / ray.y) * std::sin(2.5 * ray.z / ray.y);
+  const double tile =
+      std::clamp(50 * wave * ray.y * ray.y, -1.0, 1.0) * glm::smoothstep(0.04, 0.25, -ray.y);
+  return mix(Vec3(0.2, 0.19, 0.2), Vec3(0.72, 0.68, 0.6), 0.5 + 0.5 * tile);
+}
+
 }  // namespace
 
 std::shared_ptr<const Image> default_image(std::string_view shader) {
@@ -54,11 +73,15 @@ std::shared_ptr<const Image> default_image(std::string_view shader) {
     return image;
   }
   if (shader == "bump" || shader == "displacement") {
-    static const auto image = generate("studs", 256, studs);
+    static const auto image = generate("studs", 384, studs);
     return image;
   }
   if (shader == "matcap") {
     static const auto image = generate("clay", 256, clay);
+    return image;
+  }
+  if (shader == "mirror") {
+    static const auto image = generate("courtyard", 1024, courtyard);
     return image;
   }
   return nullptr;

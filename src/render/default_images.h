@@ -7,8 +7,8 @@
 
 namespace moulage::render {
 
-/// What `texture`, `bump`, `displacement` or `matcap` draws with when it is given no image. Null
-/// for any other shader.
+/// What `texture`, `bump`, `displacement`, `matcap` or `mirror` draws with when it is given no
+/// image. Null for any other shader.
 [[nodiscard]] std::shared_ptr<const Image> default_image(std::string_view shader);
 
 }  // namespace moulage::render

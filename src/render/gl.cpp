@@ -4,6 +4,21 @@
 
 namespace moulage::gl {
 
+bool draws_anything(FunctionRef<void()> draw) {
+  const Query query;
+  glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+  try {
+    draw();
+  } catch (...) {
+    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    throw;
+  }
+  glEndQuery(GL_ANY_SAMPLES_PASSED);
+  GLuint drew = 0;
+  glGetQueryObjectuiv(query, GL_QUERY_RESULT, &drew);
+  return drew != 0;
+}
+
 Texture make_target(GLenum format, int width, int height) {
   Texture texture;
   glBindTexture(GL_TEXTURE_2D, texture);

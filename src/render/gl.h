@@ -6,6 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "moulage/core/function_ref.h"
+
 /// Owners for OpenGL's objects. Each must die while the context that made it is current.
 namespace moulage::gl {
 
@@ -31,6 +33,9 @@ using Query = Name<glGenQueries, glDeleteQueries>;
 using Sampler = Name<glGenSamplers, glDeleteSamplers>;
 using Texture = Name<glGenTextures, glDeleteTextures>;
 using VertexArray = Name<glGenVertexArrays, glDeleteVertexArrays>;
+
+/// Whether `draw` drew any fragment. It waits for the answer.
+[[nodiscard]] bool draws_anything(FunctionRef<void()> draw);
 
 /// Fills a buffer, which is left bound as GL_ARRAY_BUFFER whatever it will serve as.
 template <class T>

@@ -46,7 +46,6 @@ Pass surface_pass(const Look& look) {
   if (look.shader == "pbr") return {"pbr", look.shadows ? "#define SHADOWS\n" : ""};
   if (look.shader == "diffuse") return {"phong"};
   if (look.shader == "bump" || look.shader == "displacement") return {"phong", "#define BUMP\n"};
-  if (look.shader == "mirror" && look.image) return {"mirror", "#define PANORAMA\n"};
   if (look.shader == "wireframe") return {"caster"};
   return {look.shader};
 }
@@ -77,9 +76,7 @@ class Renderer::State {
       look_.shader = known_shader(look.shader);
       look_.shadows &= look_.shader == "pbr";
       if (is_shader_path(look_.shader)) programs_.set_user_shader(read_user_shader(look_.shader));
-      if (!studio_ && (look_.shader == "pbr" || look_.shader == "mirror")) {
-        studio_ = make_studio(context);
-      }
+      if (!studio_ && look_.shader == "pbr") studio_ = make_studio(context);
       stage_.show(scene, look_, context);
       gl::check_errors();
     } catch (...) {
@@ -93,13 +90,16 @@ class Renderer::State {
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &destination);
     View view(camera, viewport, stage_, look_);
     if (!targets_ || targets_->size != viewport.size) targets_.emplace(viewport.size);
-    glDisable(GL_BLEND);
-    glDisable(GL_SCISSOR_TEST);
+    // A toolkit, or a draw that was cancelled, may have left these on.
+    for (const GLenum state : {GL_BLEND, GL_SCISSOR_TEST, GL_POLYGON_OFFSET_FILL}) glDisable(state);
     set_depth(GL_LESS, true);
     if (look_.shadows) shadows_.update(stage_, view, programs_, context);
 
     glViewport(0, 0, viewport.size.x, viewport.size.y);
-    glPointSize(std::max(2.f, float(viewport.picture_size.y) / 240));
+    // The fewer the points, the larger.
+    const double point_size =
+        viewport.picture_size.y / std::max(70.0, 1.5 * std::sqrt(stage_.points));
+    glPointSize(static_cast<float>(std::max(1.5, point_size)));
     for (int sample = 0; sample < viewport.samples; ++sample) {
       context.progress("Rendering", fraction_done(viewport, sample));
       view.set_sample(sample);
@@ -171,6 +171,7 @@ class Renderer::State {
              look_.shadows ? "#define SHADOWS\n" : ""));
     prepare(program, view);
     program.set("u_background", look_.background.value_or(Color()).linear());
+    program.set("u_extent", stage_.bounds.max);
 
     // Lines are a power of ten apart in the world, and counted from a point near the camera, where
     // floats are exact enough.
@@ -200,12 +201,10 @@ class Renderer::State {
       set_depth(GL_GREATER, true);
       constexpr float nearest = 0;
       glClearBufferfv(GL_DEPTH, 0, &nearest);
-      glBeginQuery(GL_ANY_SAMPLES_PASSED, query_);
-      stage_.draw(stage_.blended, {.shader = "peel", .uses_color = false}, programs_, prepare_peel,
-                  context);
-      glEndQuery(GL_ANY_SAMPLES_PASSED);
-      GLuint found = 0;
-      glGetQueryObjectuiv(query_, GL_QUERY_RESULT, &found);
+      const bool found = gl::draws_anything([&] {
+        stage_.draw(stage_.blended, {.shader = "peel", .uses_color = false}, programs_,
+                    prepare_peel, context);
+      });
       if (!found) break;
 
       gl::draw_into(framebuffer_, targets_->color, depth);
@@ -245,7 +244,6 @@ class Renderer::State {
   std::optional<gl::Texture> studio_;
   std::optional<Targets> targets_;
   gl::Framebuffer framebuffer_;
-  gl::Query query_;
 };
 
 Renderer::Renderer() : state_(std::make_unique<State>()) {}

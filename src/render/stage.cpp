@@ -77,15 +77,10 @@ void issue(const Draw& draw, GLuint instance_buffer, const Context& context) {
 
 }  // namespace
 
-void Stage::clear() {
-  solid.clear();
-  blended.clear();
-  edges.clear();
-  materials_.clear();
-}
-
 void Stage::show(const Scene& scene, const Look& look, const Context& context) {
-  clear();
+  solid = blended = edges = {};
+  points = 0;
+  materials_.clear();
   const std::shared_ptr<const Image> own_image =
       look.image ? look.image : default_image(look.shader);
   image = {};
@@ -119,6 +114,7 @@ void Stage::show(const Scene& scene, const Look& look, const Context& context) {
       if (flipped > 0) list.push_back({&mesh, material, part, first + plain, flipped, true});
     };
     for (const Part& part : mesh.parts) {
+      if (part.mode == GL_POINTS) points += part.count * copies.size();
       const Material& own = materials[part.slot];
       const GpuMaterial* material = material_for(
           part.mode == GL_TRIANGLES
@@ -133,6 +129,7 @@ void Stage::show(const Scene& scene, const Look& look, const Context& context) {
     if (mesh.edges.count > 0) add(edges, mesh.edges, line);
 
     for (const Mat4& world_from_mesh : copies) {
+      context.check_cancelled();
       const Mat4& matrix = world_from_unit.emplace_back(world_from_mesh * mesh.mesh_from_unit);
       for (const Vec3f& position : mesh.positions) world.add(transform_point(matrix, position));
     }

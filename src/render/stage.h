@@ -35,8 +35,6 @@ class Stage {
  public:
   /// `look.shader` is a name in lower case, or a path.
   void show(const Scene& scene, const Look& look, const Context& context);
-  /// Forgets what to draw, and keeps what is uploaded.
-  void clear();
 
   /// Calls `prepare` on each program that the pass takes into use.
   void draw(std::span<const Draw> draws, const Pass& pass, Programs& programs,
@@ -53,7 +51,8 @@ class Stage {
   std::vector<Draw> solid;           ///< Opaque and masked
   std::vector<Draw> blended;
   std::vector<Draw> edges;
-  GpuTexture image;  ///< That of the look, or its shader's default
+  size_t points = 0;  ///< In all point clouds
+  GpuTexture image;   ///< That of the look, or its shader's default
 
  private:
   struct CachedMesh {

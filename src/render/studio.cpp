@@ -31,13 +31,14 @@ struct Softbox {
 
 Vec3f radiance(const Vec3f& ray) {
   static const Softbox softboxes[] = {
-      {direction(-0.85f, 0.75f), {0.36f, 0.3f}, {2.6f, 2.5f, 2.35f}},   // About the key light
+      {direction(-0.85f, 0.66f), {0.36f, 0.3f}, {1.6f, 1.55f, 1.45f}},  // About the key light
       {direction(1.15f, 0.3f), {0.26f, 0.42f}, {1.25f, 1.35f, 1.55f}},  // Fill
-      {direction(2.6f, 0.55f), {0.14f, 0.5f}, {3.f, 3.f, 3.1f}},        // Rims
+      {direction(0, 0.05f), {0.5f, 0.32f}, {0.6f, 0.62f, 0.66f}},  // Keeps paint that faces us true
+      {direction(2.6f, 0.55f), {0.14f, 0.5f}, {2.4f, 2.4f, 2.5f}},  // Rims
       {direction(-2.3f, 0.35f), {0.1f, 0.42f}, {2.f, 2.f, 2.1f}},
   };
   const float floor = glm::mix(0.3f, 0.17f, glm::smoothstep(-0.7f, -0.1f, ray.y));
-  const float wall = glm::mix(0.36f, 0.28f, glm::smoothstep(0.f, 0.6f, ray.y));
+  const float wall = glm::mix(0.38f, 0.2f, glm::smoothstep(0.f, 0.6f, ray.y));
   Vec3f sum =
       Vec3f(0.98f, 0.99f, 1.04f) * glm::mix(floor, wall, glm::smoothstep(-0.02f, 0.02f, ray.y));
   for (const Softbox& box : softboxes) {

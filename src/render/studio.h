@@ -5,7 +5,7 @@
 
 namespace moulage::render {
 
-/// The room that lights `pbr` and shows in `mirror`, for a camera on its +Z side: a panorama in
+/// The room that lights `pbr`, for a camera on its +Z side: a panorama in
 /// linear light, whose five mip levels are what ever rougher metal reflects. The last is also the
 /// light that reaches a matt surface. See studio.glsl.
 [[nodiscard]] gl::Texture make_studio(const Context& context);

@@ -6,7 +6,7 @@ namespace moulage::render {
 namespace {
 
 /// Towards the key light, in the studio.
-const Vec3 key_direction = normalized({-0.56, 0.7, 0.5});
+const Vec3 key_direction = normalized({-0.58, 0.6, 0.56});
 
 /// Where a sample lies from the middle of its pixel. Each has a row and a column to itself, and
 /// their mean is the middle.

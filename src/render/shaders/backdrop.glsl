@@ -7,6 +7,7 @@ in vec2 v_place;
 
 uniform vec4 u_window;  // The viewport's middle and half its size, at unit depth
 uniform vec4 u_background;
+uniform vec3 u_extent;  // Half the size of the scene
 uniform vec3 u_grid_origin;
 uniform float u_grid_spacing;
 uniform float u_grid_reach;
@@ -47,10 +48,13 @@ void main() {
 #ifdef SHADOWS
   if (ray.y < -1e-4 && (u_orthographic || origin.y > u_floor)) {
     const vec3 up = vec3(0, 1, 0);
-    const float studio_light = 0.55;
+    const float studio_light = 0.45;
     vec3 point = origin + (u_floor - origin.y) * per_height * ray;
     float key = key_light.g * max(u_key_direction.y, 0.0);
-    float light = mix(key_visibility(point, up), mix(0.12, 1.0, sky_visibility(point, up, up)),
+    // Far from what casts them, the shadows of single directions would show as streaks.
+    vec3 scattered = point;
+    scattered.xz += 0.25 * length(max(abs(point.xz) - 0.6 * u_extent.xz, 0.0)) * first_spoke();
+    float light = mix(key_visibility(point, up), sky_visibility(scattered, up, up),
                       studio_light / (studio_light + key));
     out_color = mix(vec4(0, 0, 0, 1), out_color, light);
   }

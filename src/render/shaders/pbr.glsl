@@ -52,7 +52,8 @@ vec3 shade(Surface s) {
 #endif
 #ifdef NORMAL_UV
   vec3 tilt = read_map(u_normal_map, u_normal_transform, NORMAL_UV).xyz * 2 - 1;
-  n = unit_or(mat3(s.tangent, s.bitangent, n) * (tilt * vec3(u_normal_scale, u_normal_scale, 1)), n);
+  tilt.xy *= u_normal_scale;
+  n = unit_or(mat3(s.tangent, s.bitangent, n) * tilt, n);
 #endif
 #ifdef OCCLUSION_UV
   open = mix(1.0, read_map(u_occlusion_map, u_occlusion_transform, OCCLUSION_UV).r,
@@ -68,7 +69,7 @@ vec3 shade(Surface s) {
   vec3 f0 = mix(vec3(0.04), s.color, metallic);
 
   // A baked map and the shadow maps tell of the same blockers, so they do not multiply.
-  open = min(open, mix(0.12, 1.0, sky_visibility(v_position, s.normal, n)));
+  open = min(open, sky_visibility(v_position, s.normal, n));
   vec3 gloss = reflectance(f0, roughness, n_v);
   vec3 mirrored = normalize(mix(reflect(-s.to_eye, n), n, alpha * alpha));
   // Specular occlusion as in Lagarde and de Rousiers (2014).
@@ -83,7 +84,8 @@ vec3 shade(Surface s) {
   if (lit > 0) {
     vec3 h = unit_or(u_key_direction + s.to_eye, n);
     vec3 fresnel = mix(f0, vec3(1), pow(1 - clamp(dot(h, s.to_eye), 0.0, 0.9999), 5.0));
-    float highlight = microfacets(min(length(vec2(alpha, key_size / 3)), 1.0), max(dot(n, h), 0.0), lit, n_v);
+    float widened = min(length(vec2(alpha, key_size / 3)), 1.0);
+    float highlight = microfacets(widened, max(dot(n, h), 0.0), lit, n_v);
     color += mix(albedo, vec3(highlight), fresnel) * key_light * lit *
              key_visibility(v_position, s.normal);
   }

@@ -17,6 +17,16 @@ uniform vec4 u_sky[4 * sky_map_count];
 uniform int u_sky_first;
 uniform int u_sky_count;
 uniform float u_sky_lift;  // Off the surface, to clear the maps' texels
+uniform float u_floor;
+
+// A unit vector that differs from sample to sample, and from pixel to pixel by interleaved gradient
+// noise (Jimenez, 2014).
+vec2 first_spoke() {
+  vec2 pixel = gl_FragCoord.xy + u_tile_corner;
+  float noise = fract(52.98292 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
+  float angle = 6.2831853 * (noise + u_sample.y);
+  return vec2(cos(angle), sin(angle));
+}
 
 // Percentage-closer soft shadows (Fernando, 2005).
 float key_visibility(vec3 position, vec3 normal) {
@@ -34,11 +44,7 @@ float key_visibility(vec3 position, vec3 normal) {
   vec2 plane = -vec2(dot(normal, rows[0]), dot(normal, rows[1])) / scale / facing;
   float margin = 0.25 / facing;
 
-  // Interleaved gradient noise (Jimenez, 2014) turns the taps differently in each pixel.
-  float noise = fract(52.98292 * fract(dot(gl_FragCoord.xy + u_tile_corner, vec2(0.06711056, 0.00583715))));
-  float angle = 6.2831853 * (noise + u_sample.y);
-  vec2 spoke = vec2(cos(angle), sin(angle));
-
+  vec2 spoke = first_spoke();
   float sum = 0;
   float blockers = 0;
   for (int i = 0; i < search_taps; ++i) {
@@ -72,31 +78,33 @@ float sees_sky(vec3 position, int i) {
                                   min(dot(u_sky[4 * i + 3], p), 0.9999)));
 }
 
-uniform float u_floor;
-
 float sky_visibility(vec3 position, vec3 normal, vec3 shading_normal) {
   position += u_sky_lift * normal;
   float seen = 1e-3;
   float total = 1e-3;
   for (int i = 0; i < u_sky_count; ++i) {
     vec4 direction = u_sky[4 * i];
-    float weight = direction.w * min(dot(shading_normal, direction.xyz), 4 * dot(normal, direction.xyz));
+    // A normal map cannot bring in light from under the surface.
+    float facing = min(dot(shading_normal, direction.xyz), 4 * dot(normal, direction.xyz));
+    float weight = direction.w * facing;
     if (weight <= 0) continue;
     float light = sees_sky(position, i);
     // Light from below has bounced off the floor, so it is as bright as the floor is there.
-    if (direction.y < 0) {
+    if (direction.y < 0 && u_eye.y > u_floor) {
       vec3 landing = position + direction.xyz * (u_floor + u_sky_lift - position.y) / direction.y;
-      if (u_eye.y > u_floor) light *= sees_sky(landing, i - 1);
+      light *= mix(0.5, 1.0, sees_sky(landing, i - 1));
     }
     seen += weight * light;
     total += weight;
   }
-  return seen / total;
+  // Some light bounces into the deepest hollow.
+  return mix(0.12, 1.0, seen / total);
 }
 
 #else
 
 float key_visibility(vec3 position, vec3 normal) { return 1.0; }
+
 float sky_visibility(vec3 position, vec3 normal, vec3 shading_normal) { return 1.0; }
 
 #endif

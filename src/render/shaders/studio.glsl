@@ -1,12 +1,8 @@
+#include "panorama.glsl"
+
 uniform sampler2D u_studio;
 uniform mat3 u_studio_from_stage;
 uniform float u_exposure;
-
-// Longitude across and latitude down, with -Z in the middle.
-vec2 panorama_uv(vec3 d) {
-  const float pi = 3.14159265;
-  return vec2(0.5 + atan(d.x, 1e-9 - d.z) / (2 * pi), acos(clamp(d.y, -1.0, 1.0)) / pi);
-}
 
 // What metal of that roughness reflects from a direction. At 1, what white chalk does.
 vec3 studio(vec3 direction, float roughness) {
