@@ -62,10 +62,17 @@ cloth::Sheet placed(cloth::Sheet sheet, const Placement& placement) {
   return sheet;
 }
 
-/// Just under half the distance between points, as in the classic scenes.
+/// Just under half the least distance between points, as in the classic scenes. Any more, and the
+/// cloth would repel itself where it lies flat.
 double fitting_thickness(const cloth::Sheet& sheet) {
   const Buffer<Vec3>& at = sheet.mesh.positions;
-  return 0.465 * std::min(distance(at[0], at[1]), distance(at[0], at[sheet.columns]));
+  const auto columns = static_cast<size_t>(sheet.columns);
+  double least = infinity;
+  for (size_t i = 1; i < at.size(); ++i) {
+    if (i % columns > 0) least = std::min(least, distance(at[i], at[i - 1]));
+    if (i >= columns) least = std::min(least, distance(at[i], at[i - columns]));
+  }
+  return 0.465 * least;
 }
 
 cloth::Sheet canvas_sheet(const Object& object, const Context& context) {

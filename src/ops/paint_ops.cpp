@@ -18,8 +18,10 @@ constexpr int default_side = 1024;
 /// none: of the size asked for, or else of its largest texture.
 void prepare(Object& object, const Value& resolution, const Context& context) {
   if (!object.geometry.mesh(context).find(attribute::uv)) {
-    fail("\"{}\" has no UVs, so it cannot hold a texture; material.set gives it a colour",
-         object.name);
+    fail(
+        "\"{}\" has no UVs, so it cannot hold paint; material.set gives it a colour, and "
+        "add.sphere takes \"uvs\": true",
+        object.name);
   }
   glm::ivec2 size(0);
   std::map<std::shared_ptr<const Image>, std::shared_ptr<const Image>> decoded;

@@ -24,7 +24,10 @@ Field segments(Field::Words help, int least, int most, Field::Words fallback) {
 
 void add_sphere(Step& step) {
   const Value args = step.args;
-  step.add({.geometry = make_icosphere(args["radius"].number(), args["subdivisions"].integer())});
+  const double radius = args["radius"].number();
+  const int subdivisions = args["subdivisions"].integer();
+  step.add({.geometry = args["uvs"].boolean() ? make_uv_sphere(radius, 4 << subdivisions)
+                                              : make_icosphere(radius, subdivisions)});
 }
 
 void add_cube(Step& step) {
@@ -67,10 +70,11 @@ void add_primitive_operations(std::vector<Operation>& all) {
   };
   const Field around = segments("Faces around it, rounded up to a multiple of 4", 4, 1024, "64");
   all.push_back(
-      {"add.sphere", "Adds an icosphere, which has no UVs.",
+      {"add.sphere", "Adds an icosphere, or a globe with UVs to paint on.",
        with_placement(
            {name(R"("sphere")"), length("radius", "Its radius", "1"),
-            Field::integer("subdivisions", "n, for 20·4ⁿ triangles").between(0, 11).or_else("5")}),
+            Field::integer("subdivisions", "n, for 20·4ⁿ triangles").between(0, 11).or_else("5"),
+            Field::boolean("uvs", "Make a globe of 4·2ⁿ cells each way instead").or_else("false")}),
        add_sphere});
   all.push_back({"add.cube", "Adds a box of even quads, with UVs.",
                  with_placement({name(R"("cube")"), size("One side, or x, y and z", 3),
