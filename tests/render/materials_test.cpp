@@ -181,9 +181,12 @@ TEST(Pbr, ReadsRoughnessFromGreenAndMetalFromBlue) {
   const Material mapped{.metallic = 1,
                         .roughness = 1,
                         .metallic_roughness_texture = {plain_image({9, 102, 204, 255})}};
-  const Rgba wanted = at(pbr(sheet({.metallic = 0.8, .roughness = 0.4})));
-  EXPECT_TRUE(looks_like(at(pbr(sheet(mapped))), wanted));
-  EXPECT_FALSE(looks_like(at(pbr(sheet({.metallic = 0.4, .roughness = 0.8}))), wanted, 5));
+  const auto ball = [](const Material& material) {
+    return pbr({.geometry = make_icosphere(1, 2), .materials = {material}});
+  };
+  const Bitmap wanted = ball({.metallic = 0.8, .roughness = 0.4});
+  EXPECT_LT(difference(ball(mapped), wanted), 0.1);
+  EXPECT_GT(difference(ball({.metallic = 0.4, .roughness = 0.8}), wanted), 3);
 }
 
 TEST(Pbr, OcclusionTakesTheStudiosLightAndLeavesWhatIsEmitted) {
