@@ -75,6 +75,7 @@ struct Cloth {
   std::string scene;
   std::string output;
   std::optional<double> seconds;
+  int tessellation = 64;
   PictureFields fields;
 
   void operator()(Terminal& terminal, const Context& context) const;

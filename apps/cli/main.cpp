@@ -127,12 +127,17 @@ class CommandLine {
         .add_option("--seconds", cloth_.seconds, "Simulate this long; by default until rest, or 10")
         ->option_text("S")
         ->check(CLI::Range(0.0, 3600.0));
+    cloth
+        .add_option("--tessellation", cloth_.tessellation,
+                    "Cells round a collider sphere; 64 by default")
+        ->option_text("N")
+        ->check(CLI::Range(3, 1024))
+        ->group("PICTURE");
     add_picture_options(cloth, cloth_.fields);
   }
 
   /// An option for each field of the `render` operation.
   static void add_picture_options(CLI::App& command, PictureFields& fields) {
-    if (!std::ranges::count(ops::operations(), "render", &ops::Operation::name)) return;
     for (const ops::Field& field : ops::find_operation("render").fields) {
       if (field.name == "path") continue;
       std::string option = "--" + field.name;

@@ -23,10 +23,8 @@ struct Placement {
   [[nodiscard]] Vec3 to_object(const Vec3& point) const {
     return transform_vector(object_from_world, point - Vec3(world_from_object[3]));
   }
-  /// The square of the length in the world of a vector in the object.
-  [[nodiscard]] double length_squared(const Vec3& vector) const {
-    return moulage::length_squared(only_moves ? vector
-                                              : transform_vector(world_from_object, vector));
+  [[nodiscard]] Vec3 vector_to_world(const Vec3& vector) const {
+    return only_moves ? vector : transform_vector(world_from_object, vector);
   }
   /// At most the squared world distance from a point to a box, both in the object's space.
   [[nodiscard]] double least_distance_squared(const Box& box, const Vec3& point) const {

@@ -8,7 +8,8 @@
 
 #include <hwy/highway.h>
 
-#include "moulage/mesh/live_surface.h"
+#include "moulage/core/placement.h"
+#include "moulage/mesh/stencil.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moulage::HWY_NAMESPACE {
@@ -78,6 +79,14 @@ HWY_INLINE Real3 max(const Real3& a, const Real3& b) {
 HWY_INLINE Real reciprocal(Real x) { return hn::IfThenElseZero(x > all(0), all(1) / x); }
 /// Zero stays zero.
 HWY_INLINE Real3 normalized(const Real3& v) { return v * reciprocal(hn::Sqrt(dot(v, v))); }
+
+HWY_INLINE Real3 to_world(const Placement& placement, const Real3& vector) {
+  return placement.only_moves ? vector : Mat3(placement.world_from_object) * vector;
+}
+
+HWY_INLINE Real3 to_object(const Placement& placement, const Real3& vector) {
+  return placement.only_moves ? vector : Mat3(placement.object_from_world) * vector;
+}
 
 /// The sum of a block's lanes, in one order on every target.
 HWY_INLINE double total(const NumberBlock& block) {

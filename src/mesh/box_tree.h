@@ -25,6 +25,18 @@ class BoxTree {
   /// Adds item size().
   void add(const Box& box);
 
+  /// Calls visit(item) for each item whose box, and every box above it, is `wanted`.
+  template <class Wanted, class Visit>
+  void for_each(const Wanted& wanted, const Visit& visit) const {
+    const auto descend = [&](const auto& self, const Node& node) -> void {
+      if (node.item != no_index) return visit(node.item);
+      for (const uint32_t child : node.children) {
+        if (wanted(nodes_[child].box)) self(self, nodes_[child]);
+      }
+    };
+    if (!nodes_.empty() && wanted(nodes_[root_].box)) descend(descend, nodes_[root_]);
+  }
+
   /// Calls visit(item), nearer boxes first, for each whose distance(box) is at most `limit`, which
   /// `visit` may lower. An infinite distance is never visited.
   template <class Distance, class Visit>

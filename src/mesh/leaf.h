@@ -66,7 +66,7 @@ class Leaf {
  public:
   struct Members {
     std::vector<uint32_t> points;  ///< The point in each slot
-    std::vector<uint32_t> faces;   ///< Every face with a corner here, ascending
+    std::vector<uint32_t> faces;   ///< Every face with a corner here
   };
 
   Leaf() = default;

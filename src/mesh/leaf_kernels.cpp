@@ -71,6 +71,25 @@ void find_fan_boxes(const Surface& surface, uint32_t leaf, const Stencil& stenci
   }
 }
 
+void find_edge_lengths(const Surface& surface, uint32_t leaf, const Stencil& stencil,
+                       const Placement& placement, EdgeLengths& lengths) {
+  const Neighbourhood around(surface, leaf, stencil);
+  for (uint32_t block = 0; block < surface.leaf(leaf).block_count(); ++block) {
+    for (uint32_t lane = 0; lane < block_size; lane += lanes) {
+      const Real3 center = load(surface.leaf(leaf).positions()[block], lane);
+      Real shortest = all(infinity), longest = all(0);
+      for (uint32_t row = stencil.first_row[block]; row < stencil.first_row[block + 1]; ++row) {
+        const Real3 edge = to_world(placement, around.gather(stencil.rows[row], lane) - center);
+        const Truth is_edge = truth(stencil.edge_lanes[row], lane);
+        shortest = hn::MaskedMinOr(shortest, is_edge, shortest, dot(edge, edge));
+        longest = hn::MaskedMaxOr(longest, is_edge, longest, dot(edge, edge));
+      }
+      store(shortest, lengths.shortest[block], lane);
+      store(longest, lengths.longest[block], lane);
+    }
+  }
+}
+
 }  // namespace moulage::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -79,6 +98,7 @@ namespace moulage {
 
 HWY_EXPORT(refresh_leaf);
 HWY_EXPORT(find_fan_boxes);
+HWY_EXPORT(find_edge_lengths);
 
 Box refresh_leaf(const Surface& surface, uint32_t leaf, const Stencil& stencil, BlockSet blocks,
                  Vec3Block* normals) {
@@ -87,6 +107,11 @@ Box refresh_leaf(const Surface& surface, uint32_t leaf, const Stencil& stencil, 
 
 FanBoxes::FanBoxes(const Surface& surface, uint32_t leaf, const Stencil& stencil) {
   HWY_DYNAMIC_DISPATCH(find_fan_boxes)(surface, leaf, stencil, *this);
+}
+
+EdgeLengths::EdgeLengths(const Surface& surface, uint32_t leaf, const Stencil& stencil,
+                         const Placement& placement) {
+  HWY_DYNAMIC_DISPATCH(find_edge_lengths)(surface, leaf, stencil, placement, *this);
 }
 
 }  // namespace moulage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "moulage/core/placement.h"
 #include "moulage/mesh/stencil.h"
 
 namespace moulage {
@@ -15,6 +16,15 @@ struct FanBoxes {
 
   Vec3Block min[max_blocks];
   Vec3Block max[max_blocks];
+};
+
+/// For each point of a leaf, the squared world lengths of its shortest and longest edge.
+struct EdgeLengths {
+  EdgeLengths(const Surface& surface, uint32_t leaf, const Stencil& stencil,
+              const Placement& placement);
+
+  NumberBlock shortest[max_blocks];
+  NumberBlock longest[max_blocks];
 };
 
 }  // namespace moulage

@@ -1,7 +1,8 @@
 #include "moulage/mesh/stencil.h"
 
 #include <algorithm>
-#include <bit>
+
+#include "moulage/mesh/index_map.h"
 
 namespace moulage {
 namespace {
@@ -44,15 +45,9 @@ class StencilBuilder {
   };
 
   uint32_t halo_number(Slot slot) {
-    const size_t wrap = halo_table_.size() - 1;
-    for (size_t i = (slot.bits * 0x9e3779b97f4a7c15) >> 40;; ++i) {
-      uint32_t& entry = halo_table_[i & wrap];
-      if (entry == no_index) {
-        entry = halo_.size();
-        halo_.push_back(slot);
-      }
-      if (halo_[entry] == slot) return first_halo_ + entry;
-    }
+    const uint32_t number = halo_numbers_.find_or_add(slot.bits, halo_.size());
+    if (number == halo_.size()) halo_.push_back(slot);
+    return first_halo_ + number;
   }
 
   void read_faces(const Surface& surface, uint32_t leaf, Stencil& stencil) {
@@ -62,7 +57,7 @@ class StencilBuilder {
       for (const uint32_t face : faces) corner_count += surface.face(face).size() - 3;
     }
     halo_.clear();
-    halo_table_.assign(std::bit_ceil(corner_count + 1), no_index);
+    halo_numbers_.clear();
     between_.clear();
     sectors_.resize(std::max(sectors_.size(), corner_count));
     locals_.resize(std::max(locals_.size(), corner_count));
@@ -201,7 +196,8 @@ class StencilBuilder {
 
   uint32_t first_halo_ = 0;
   std::vector<Slot> halo_;
-  std::vector<uint32_t> halo_table_, locals_, between_, uses_;
+  IndexMap halo_numbers_;
+  std::vector<uint32_t> locals_, between_, uses_;
   std::vector<Sector> sectors_;
   std::array<uint32_t, max_leaf_size> last_sector_{}, fan_size_{};
   std::vector<Successor> successor_;

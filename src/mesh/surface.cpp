@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
-#include "moulage/mesh/normals.h"
 #include "moulage/mesh/partition.h"
-#include "moulage/mesh/parts.h"
 #include "moulage/mesh/seams.h"
+#include "moulage/mesh/triangulate.h"
 
 namespace moulage {
 namespace {
@@ -97,71 +96,16 @@ Surface::Surface(const Mesh& mesh, const Context& context) {
   base_ = std::make_shared<const Mesh>(std::move(base));
 }
 
-Mesh Surface::to_mesh(const Context& context) const {
-  bool masked = false, hides = false;
-  for (uint32_t i = 0; i < leaf_count(); ++i) {
-    masked = masked || leaf(i).masks();
-    hides = hides || !leaf(i).all_shown();
-  }
-  const size_t count = topology_->point_of_vertex.size();
-  std::vector<Vec3> positions(count);
-  std::vector<double> masks(masked ? count : 0);
-  std::vector<uint8_t> hidden(hides ? count : 0);
-  context.parallel_each(count, 16384, [&](size_t vertex) {
-    if (topology_->point_of_vertex[vertex] == no_index) return;
-    const Slot slot = slot_of_vertex(vertex);
-    positions[vertex] = position(slot);
-    if (masked) masks[vertex] = mask(slot);
-    if (hides) hidden[vertex] = !shown(slot);
-  });
-
-  Mesh mesh = *base_;
-  if (topology_->edited) {
-    mesh.positions = std::move(positions);
-  } else {
-    mesh = moved(mesh, std::move(positions), context);
-  }
-  mesh.mask = std::move(masks);
-  mesh.hidden = std::move(hidden);
-  return topology_->edited ? with_edited_topology(std::move(mesh), context) : mesh;
-}
-
-Mesh Surface::with_edited_topology(Mesh mesh, const Context& context) const {
-  mesh.corners = topology_->corners.flat();
-  for (size_t i = 0; i < mesh.attributes.size(); ++i) {
-    mesh.attributes[i].values = topology_->attributes[i].flat();
-  }
-
-  // Close the gaps that removed faces left, and then those of vertices that are no longer used.
-  std::vector<uint32_t> faces, corners;
-  for (uint32_t face = 0; face < mesh.face_count(); ++face) {
-    if (mesh.corners[3 * face] == no_index) continue;
-    faces.push_back(face);
-    corners.insert(corners.end(), {3 * face, 3 * face + 1, 3 * face + 2});
-  }
-  mesh.face_materials = select_rows(topology_->face_materials.flat(), faces);
-  select_corners(mesh, corners);
-
-  std::vector<uint8_t> used(mesh.vertex_count()), changed;
-  for (const uint32_t vertex : mesh.corners) used[vertex] = 1;
-  for (const uint32_t vertex : mesh.lines) used[vertex] = 1;
-  std::vector<uint8_t> point_used(mesh.vertex_count());
-  for (uint32_t vertex = 0; vertex < used.size(); ++vertex) {
-    if (used[vertex]) point_used[topology_->point_of_vertex[vertex]] = 1;
-  }
-  std::vector<uint32_t> vertices, number(mesh.vertex_count());
-  for (uint32_t vertex = 0; vertex < used.size(); ++vertex) {
-    const bool loose = topology_->point_of_vertex[vertex] == vertex && !point_used[vertex];
-    if (!used[vertex] && !loose) continue;
-    number[vertex] = vertices.size();
-    vertices.push_back(vertex);
-    changed.push_back(vertex >= base_->vertex_count() ||
-                      base_->positions[vertex] != mesh.positions[vertex]);
-  }
-  select_vertices(mesh, vertices);
-  for (uint32_t& vertex : mesh.corners.edit()) vertex = number[vertex];
-  for (uint32_t& vertex : mesh.lines.edit()) vertex = number[vertex];
-  return with_renewed_normals(mesh, changed, context);
+Surface Surface::in_triangles(const Context& context) const {
+  if (all_triangles()) return *this;
+  const Mesh mesh = to_mesh(context);
+  const std::vector<uint32_t> sources = triangle_corners(mesh);
+  std::vector<uint32_t> corners(mesh.corners.size());
+  for (uint32_t corner = 0; corner < sources.size(); ++corner) corners[sources[corner]] = corner;
+  Surface result(triangulated(mesh), context);
+  result.polygons_ = {mesh.face_starts, std::move(corners)};
+  result.topology_->edited = true;
+  return result;
 }
 
 Surface::Topology& Surface::edit_topology() {

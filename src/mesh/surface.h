@@ -33,6 +33,10 @@ class Surface {
 
   Surface(const Mesh& mesh, const Context& context);
 
+  /// The same surface in triangles, as editing its topology needs. to_mesh() puts each polygon
+  /// whose triangles were left alone together again.
+  [[nodiscard]] Surface in_triangles(const Context& context) const;
+
   /// The flat mesh. Unless topology was edited, only its positions, normals, mask and hidden set
   /// differ from those of the mesh that it was made from.
   [[nodiscard]] Mesh to_mesh(const Context& context) const;
@@ -76,11 +80,19 @@ class Surface {
   [[nodiscard]] size_t bytes_beyond(const Surface* other) const;
 
  private:
-  [[nodiscard]] Mesh with_edited_topology(Mesh mesh, const Context& context) const;
+  /// The polygons that the first triangles were cut from.
+  struct Polygons {
+    Buffer<uint32_t> starts;
+    Buffer<uint32_t> corners;  ///< For each of their corners, one of a triangle
+  };
+
+  void gather_faces(Mesh& mesh) const;
+  [[nodiscard]] Mesh without_unused_vertices(Mesh mesh, const Context& context) const;
 
   std::shared_ptr<const Mesh> base_;
   std::shared_ptr<Topology> topology_;
   CowTable<Leaf> leaves_;
+  Polygons polygons_;
 };
 
 }  // namespace moulage

@@ -83,9 +83,8 @@ void triangulate_polygon(std::span<const Vec3> outline, std::vector<uint32_t>& t
   }
 }
 
-Mesh triangulated(const Mesh& mesh) {
-  if (mesh.face_starts.empty()) return mesh;
-  std::vector<uint32_t> corners, faces;
+std::vector<uint32_t> triangle_corners(const Mesh& mesh) {
+  std::vector<uint32_t> corners;
   corners.reserve(3 * mesh.triangle_count());
   std::vector<Vec3> outline;
   for (uint32_t index = 0; index < mesh.face_count(); ++index) {
@@ -97,12 +96,20 @@ Mesh triangulated(const Mesh& mesh) {
     const size_t first = corners.size();
     triangulate_polygon(outline, corners);
     for (size_t i = first; i < corners.size(); ++i) corners[i] += face.begin;
-    if (!mesh.face_materials.empty()) faces.resize(corners.size() / 3, index);
+  }
+  return corners;
+}
+
+Mesh triangulated(const Mesh& mesh) {
+  if (mesh.face_starts.empty()) return mesh;
+  std::vector<uint32_t> materials;
+  for (size_t index = 0; index < mesh.face_materials.size(); ++index) {
+    materials.insert(materials.end(), mesh.face(index).size() - 2, mesh.face_materials[index]);
   }
   Mesh result = mesh;
   result.face_starts = {};
-  result.face_materials = select_rows(mesh.face_materials, faces);
-  select_corners(result, corners);
+  result.face_materials = std::move(materials);
+  select_corners(result, triangle_corners(mesh));
   return result;
 }
 

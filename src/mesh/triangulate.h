@@ -11,6 +11,9 @@ namespace moulage {
 /// concave, bent or degenerate. A convex one becomes a fan about its first point.
 void triangulate_polygon(std::span<const Vec3> outline, std::vector<uint32_t>& triangles);
 
+/// For each corner of triangulated(mesh), the mesh's corner that it comes from.
+[[nodiscard]] std::vector<uint32_t> triangle_corners(const Mesh& mesh);
+
 /// The mesh with every face as triangles, in order, on the same vertices.
 [[nodiscard]] Mesh triangulated(const Mesh& mesh);
 

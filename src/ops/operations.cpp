@@ -10,12 +10,14 @@ namespace moulage::ops {
 void add_canvas_operations(std::vector<Operation>& all);
 void add_cloth_operations(std::vector<Operation>& all);
 void add_file_operations(std::vector<Operation>& all);
+void add_mask_operations(std::vector<Operation>& all);
 void add_material_operations(std::vector<Operation>& all);
 void add_paint_operations(std::vector<Operation>& all);
 void add_primitive_operations(std::vector<Operation>& all);
 void add_remesh_operations(std::vector<Operation>& all);
 void add_render_operations(std::vector<Operation>& all);
 void add_scene_operations(std::vector<Operation>& all);
+void add_sculpt_operations(std::vector<Operation>& all);
 
 const std::vector<Operation>& operations() {
   static const std::vector<Operation> registry = [] {
@@ -23,12 +25,14 @@ const std::vector<Operation>& operations() {
     add_canvas_operations(all);
     add_cloth_operations(all);
     add_file_operations(all);
+    add_mask_operations(all);
     add_material_operations(all);
     add_paint_operations(all);
     add_primitive_operations(all);
     add_remesh_operations(all);
     add_render_operations(all);
     add_scene_operations(all);
+    add_sculpt_operations(all);
     std::ranges::sort(all, {}, &Operation::name);
     return all;
   }();

@@ -2,13 +2,13 @@
 
 namespace moulage {
 
-std::vector<StrokePoint> lay_path(std::span<const StrokePoint> path, double spacing,
-                                  const LiveSurface& surface, const Placement& placement,
-                                  const Context& context) {
-  if (path.empty()) return {};
-  std::vector<StrokePoint> track = resample(path, spacing);
+std::vector<std::vector<StrokePoint>> project_path(std::span<const StrokePoint> path, double step,
+                                                   const LiveSurface& surface,
+                                                   const Placement& placement,
+                                                   const Context& context) {
+  if (path.empty() || !nearest_point(surface, placement, path[0].position)) return {};
+  std::vector<StrokePoint> track = resample(path, step);
   track.push_back(path.back());
-  if (!nearest_point(surface, placement, track[0].position)) return {};
   context.parallel_each(track.size(), 8, [&](size_t i) {
     if (const auto hit = nearest_point(surface, placement, track[i].position)) {
       track[i].position = hit->position;
@@ -16,14 +16,22 @@ std::vector<StrokePoint> lay_path(std::span<const StrokePoint> path, double spac
   });
 
   // A path that runs below a curved surface spreads out on it. A leap is far wider than that.
-  const double leap = 8 * spacing;
+  const double leap = 8 * step;
+  std::vector<std::vector<StrokePoint>> pieces;
+  for (size_t i = 0; i < track.size(); ++i) {
+    if (i == 0 || distance(track[i - 1].position, track[i].position) > leap) pieces.emplace_back();
+    pieces.back().push_back(track[i]);
+  }
+  return pieces;
+}
+
+std::vector<StrokePoint> lay_path(std::span<const StrokePoint> path, double spacing,
+                                  const LiveSurface& surface, const Placement& placement,
+                                  const Context& context) {
   std::vector<StrokePoint> points;
-  for (size_t begin = 0, end = 1; end <= track.size(); ++end) {
-    if (end < track.size() && distance(track[end - 1].position, track[end].position) < leap)
-      continue;
-    const std::vector<StrokePoint> piece = resample({&track[begin], end - begin}, spacing);
-    points.insert(points.end(), piece.begin(), piece.end());
-    begin = end;
+  for (const auto& piece : project_path(path, spacing, surface, placement, context)) {
+    const std::vector<StrokePoint> spaced = resample(piece, spacing);
+    points.insert(points.end(), spaced.begin(), spaced.end());
   }
   return points;
 }

@@ -8,10 +8,16 @@
 
 namespace moulage {
 
-/// Lays a path of world points onto a surface, and returns points `spacing` apart as measured along
-/// it. They are within a small share of the spacing from the surface; nearest_point() puts one
-/// exactly on it. Where the path's nearest point leaps, as from one limb to another, nothing is
-/// placed in between.
+/// Projects a path of world points onto a surface, at steps of `step` along it, and returns the
+/// polylines that result. A new one starts where the nearest point leaps, as from limb to limb.
+[[nodiscard]] std::vector<std::vector<StrokePoint>> project_path(std::span<const StrokePoint> path,
+                                                                 double step,
+                                                                 const LiveSurface& surface,
+                                                                 const Placement& placement,
+                                                                 const Context& context);
+
+/// Points `spacing` apart along those polylines. They are within a small share of the spacing from
+/// the surface; nearest_point() puts one exactly on it.
 [[nodiscard]] std::vector<StrokePoint> lay_path(std::span<const StrokePoint> path, double spacing,
                                                 const LiveSurface& surface,
                                                 const Placement& placement, const Context& context);

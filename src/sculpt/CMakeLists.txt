@@ -1,0 +1,1 @@
+moulage_module(sculpt PUBLIC moulage::stroke moulage::image)
