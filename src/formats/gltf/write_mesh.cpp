@@ -214,6 +214,8 @@ class MeshWriter {
   void finish(Json& primitive, Mesh part, const Mesh& before) {
     for (int set = 0; set < uv_sets_needed(primitive); ++set) {
       if (part.find(attribute::uv_set(set))) continue;
+      context_.warn(text("{} has a texture but no {}, so that is written as zeros", label(),
+                         attribute::uv_set(set)));
       part.set(
           {attribute::uv_set(set), Domain::Vertex, 2, std::vector<float>(2 * part.vertex_count())});
     }
