@@ -54,13 +54,4 @@ Bytes read_side_file(const fs::path& model, std::string_view name) {
   return read_file(path);
 }
 
-std::string safe_file_name(std::string_view name) {
-  std::string safe(name.substr(0, 64));
-  for (char& c : safe) {
-    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-    if (!plain && c != '-') c = '_';
-  }
-  return safe;
-}
-
 }  // namespace moulage

@@ -13,7 +13,4 @@ namespace moulage {
 /// missing, for a URL, and for a path or link that leads out of the model's folder.
 [[nodiscard]] Bytes read_side_file(const std::filesystem::path& model, std::string_view name);
 
-/// `name` made safe as part of a file's name: no folders, no spaces, and at most 64 bytes.
-[[nodiscard]] std::string safe_file_name(std::string_view name);
-
 }  // namespace moulage

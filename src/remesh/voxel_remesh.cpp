@@ -18,6 +18,8 @@ namespace {
 using namespace voxel;
 
 constexpr size_t grain = 16384;
+/// The fit keeps sharp edges, and they would look ragged if they were shaded smooth.
+constexpr double remeshed_crease_angle = 60;
 
 /// What decides the size of the work.
 struct Extent {
@@ -122,7 +124,10 @@ Mesh voxel_remesh(const Mesh& mesh, const RemeshOptions& options, const Context&
                         [&](size_t vertex) { positions[vertex] = grid.from_grid(fitted[vertex]); });
   std::vector<uint32_t> starts(skin.quads.size() + 1);
   for (size_t quad = 0; quad < starts.size(); ++quad) starts[quad] = 4 * quad;
-  Mesh result{std::move(positions), std::move(skin.corners), std::move(starts)};
+  Mesh result{.positions = std::move(positions),
+              .corners = std::move(skin.corners),
+              .face_starts = std::move(starts),
+              .crease_angle = remeshed_crease_angle};
   context.progress("Remeshing", 0.9);
   carry_over(triangles, skin, options, result, context);
   context.progress("Remeshing", 1);

@@ -4,6 +4,7 @@
 
 #include "moulage/core/error.h"
 #include "moulage/core/names.h"
+#include "moulage/formats/gltf/source.h"
 #include "moulage/formats/image_file.h"
 #include "moulage/mesh/normals.h"
 
@@ -54,6 +55,13 @@ void LeftOut::strip(std::span<WorldMesh> parts, std::initializer_list<std::strin
       if (each.name != attribute::tangent) add(users_name_for(each.name));
       return true;
     });
+    if (const gltf::ImportedFile* file = gltf::file_of(part.object->origin)) {
+      using enum gltf::List;
+      for (const auto& [list, name] :
+           {std::pair(Animations, "animations"), {Cameras, "cameras"}, {Lights, "lights"}}) {
+        if (!file->document[list].empty()) add(name);
+      }
+    }
   }
 }
 

@@ -26,7 +26,8 @@ struct WorldMesh {
 class LeftOut {
  public:
   void add(std::string_view what);
-  /// Takes every attribute but the `kept` ones off the meshes, and notes those that matter.
+  /// Takes every attribute but the `kept` ones off the meshes, and notes those that matter,
+  /// along with what else their glTF files held.
   void strip(std::span<WorldMesh> parts, std::initializer_list<std::string_view> kept);
   void warn(const std::filesystem::path& path, std::string_view format,
             const Context& context) const;

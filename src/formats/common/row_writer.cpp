@@ -1,11 +1,26 @@
 #include "moulage/formats/common/row_writer.h"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <bit>
 
 namespace moulage::formats {
 
 static_assert(std::endian::native == std::endian::little);
+
+// Printing is most of the cost of an OBJ file, and fmt is faster at it than std::to_chars.
+template <class Number>
+void RowBuffer::put_digits(char separator, Number value) {
+  constexpr size_t longest = 32;
+  char* at = room(longest);
+  *at = separator;
+  size_ += fmt::format_to(at + 1, FMT_COMPILE("{}"), value) - at;
+}
+
+void RowBuffer::put_number(char separator, double value) { put_digits(separator, value); }
+void RowBuffer::put_number(char separator, float value) { put_digits(separator, value); }
+void RowBuffer::put_number(char separator, size_t value) { put_digits(separator, value); }
 
 void write_rows(OutputFile& file, size_t count, const Context& context,
                 FunctionRef<void(size_t, RowBuffer&)> put_row) {

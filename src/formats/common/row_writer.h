@@ -1,6 +1,5 @@
 #pragma once
 
-#include <charconv>
 #include <cstring>
 #include <string>
 
@@ -18,13 +17,9 @@ class RowBuffer {
   }
 
   /// A separator, and then the shortest digits that read back as the same value.
-  template <class Number>
-  void put_number(char separator, Number value) {
-    constexpr size_t longest = 32;
-    char* at = room(longest);
-    *at = separator;
-    size_ += std::to_chars(at + 1, at + longest, value).ptr - at;
-  }
+  void put_number(char separator, double value);
+  void put_number(char separator, float value);
+  void put_number(char separator, size_t value);
 
   /// The value's own bytes, which are little-endian on every supported processor.
   template <class Value>
@@ -39,6 +34,9 @@ class RowBuffer {
   }
 
  private:
+  template <class Number>
+  void put_digits(char separator, Number value);
+
   char* room(size_t wanted) {
     if (size_ + wanted > bytes_.size()) bytes_.resize(2 * (size_ + wanted));
     return bytes_.data() + size_;

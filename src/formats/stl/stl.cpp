@@ -28,7 +28,8 @@ struct Piece {
   std::vector<uint32_t> corners;
 };
 
-Mesh welded(std::vector<Piece> pieces, const Context& context) {
+/// Returns the distinct positions, and renumbers the pieces' corners to match.
+std::vector<Vec3> weld_pieces(std::span<Piece> pieces, const Context& context) {
   DistinctValues<Vec3> vertices;
   size_t most = 0;
   for (const Piece& piece : pieces) most += piece.positions.size();
@@ -42,7 +43,11 @@ Mesh welded(std::vector<Piece> pieces, const Context& context) {
     for (uint32_t& corner : piece.corners) corner = renumbered[corner];
     piece.positions = std::vector<Vec3>();
   }
-  Mesh mesh{.positions = std::move(vertices.values),
+  return std::move(vertices.values);
+}
+
+Mesh mesh_of(std::vector<Piece> pieces, const Context& context) {
+  Mesh mesh{.positions = weld_pieces(pieces, context),
             .corners = gather(pieces, &Piece::corners),
             .crease_angle = stl_crease_angle};
   check_indexable(mesh.corners.size(), "corners");
@@ -129,7 +134,7 @@ std::vector<Piece> parse(const MappedFile& file, const Context& context) {
 
 Scene read_stl(const std::filesystem::path& path, const Context& context) {
   return at_place(path.string(), [&] {
-    return scene_of(path, welded(parse(MappedFile(path), context), context));
+    return scene_of(path, mesh_of(parse(MappedFile(path), context), context));
   });
 }
 

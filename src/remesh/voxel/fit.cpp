@@ -40,7 +40,7 @@ std::vector<Vec3f> quad_normals(const Skin& skin, const Mesh& source, const Cont
 
 /// The mean normal at the vertex if the surface there is smooth, and otherwise zero.
 Vec3 smooth_normal(const Skin& skin, size_t vertex, std::span<const Vec3f> normals) {
-  constexpr double least_cosine = 0.92;
+  constexpr double least_cosine = 0.85;
   Vec3 sum(0);
   for (const uint32_t quad : skin.fan(vertex)) sum += facing(normals[quad], sum);
   const Vec3 mean = normalized(sum);
