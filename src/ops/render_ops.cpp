@@ -54,15 +54,14 @@ void check_render(const Value& args) {
     (void)read_camera(args["camera"]);
     if (args["yaw"] || args["pitch"]) fail("give a camera, or a yaw and a pitch, but not both");
   }
-  const std::string& shader = args["shader"].text();
-  const Field::Names take_images = {"texture", "bump", "displacement", "matcap", "mirror"};
-  if (args["image"] && !is_shader_path(shader) && !std::ranges::count(take_images, shader)) {
+  const Shader shader = find_shader(args["shader"].text());
+  if (args["image"] && shader.image == ImageRole::None) {
     fail("the {} shader takes no image; choose texture, bump, displacement, matcap or mirror",
-         shader);
+         shader.name);
   }
-  const bool has_terms = shader == "phong" || shader == "bump" || shader == "displacement";
-  if (args["term"].text() != "all" && !has_terms) {
-    fail("the {} shader has no terms; choose phong, bump or displacement", shader);
+  if (args["term"].text() != "all" && shader.name != "phong" &&
+      shader.image != ImageRole::Heights) {
+    fail("only the phong, bump and displacement shaders have terms; choose one of them");
   }
 }
 
@@ -91,9 +90,10 @@ void add_render_operations(std::vector<Operation>& all) {
                   .between(1, max_image_side)
                   .or_else(R"("1280x720")"),
               camera_field("The view; by default the whole scene is framed"),
-              Field::number("yaw", "Without a camera: from the front towards +X; 35 by default")
+              Field::number("yaw",
+                            "The framed view's turn from the front towards +X, 35 unless given")
                   .in("degrees"),
-              Field::number("pitch", "Without a camera: above the horizon; 20 by default")
+              Field::number("pitch", "The framed view's angle above the horizon, 20 unless given")
                   .in("degrees")
                   .between(-90, 90),
               Field::object("object", "Only this object and those below it"),

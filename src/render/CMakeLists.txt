@@ -8,7 +8,7 @@ moulage_module(render
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 add_custom_command(OUTPUT shader_files.inc
   COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_shaders.cmake"
-  DEPENDS ${shaders} embed_shaders.cmake
+  DEPENDS shaders ${shaders} embed_shaders.cmake
   COMMENT "Embedding shaders")
 target_sources(moulage_render PRIVATE shader_files.inc)
 target_include_directories(moulage_render PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -67,20 +67,20 @@ Vec3 courtyard(Vec2 uv) {
 
 }  // namespace
 
-std::shared_ptr<const Image> default_image(std::string_view shader) {
-  if (shader == "texture") {
+std::shared_ptr<const Image> default_image(ImageRole role) {
+  if (role == ImageRole::Colors) {
     static const auto image = generate("checker", 1024, checker);
     return image;
   }
-  if (shader == "bump" || shader == "displacement") {
+  if (role == ImageRole::Heights) {
     static const auto image = generate("studs", 384, studs);
     return image;
   }
-  if (shader == "matcap") {
+  if (role == ImageRole::Ball) {
     static const auto image = generate("clay", 256, clay);
     return image;
   }
-  if (shader == "mirror") {
+  if (role == ImageRole::Panorama) {
     static const auto image = generate("courtyard", 1024, courtyard);
     return image;
   }

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
 
-#include "moulage/scene/material.h"
+#include "moulage/render/look.h"
 
 namespace moulage::render {
 
-/// What `texture`, `bump`, `displacement`, `matcap` or `mirror` draws with when it is given no
-/// image. Null for any other shader.
-[[nodiscard]] std::shared_ptr<const Image> default_image(std::string_view shader);
+/// What a shader draws with when it is given no image. Null if it takes none.
+[[nodiscard]] std::shared_ptr<const Image> default_image(ImageRole role);
 
 }  // namespace moulage::render

@@ -13,6 +13,12 @@
 
 #include "moulage/core/error.h"
 
+#ifdef __SANITIZE_ADDRESS__
+/// Mesa and LLVM keep tables that they never free.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libLLVM\nleak:libEGL_mesa\n"; }
+extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+#endif
+
 namespace moulage::render {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "moulage/core/color.h"
@@ -10,11 +11,22 @@
 
 namespace moulage {
 
-/// The built-in shaders, the default first.
-[[nodiscard]] const std::vector<std::string>& shader_names();
+/// What a shader takes an image for.
+enum class ImageRole { None, Colors, Heights, Ball, Panorama };
 
-/// Whether `shader` is the path of a GLSL file, which has a dot or a slash, rather than a name.
-[[nodiscard]] bool is_shader_path(const std::string& shader);
+/// A way to draw surfaces.
+struct Shader {
+  std::string_view name;
+  std::string_view file;  ///< In shaders/; empty for a user's own
+  ImageRole image = ImageRole::None;
+};
+
+/// The built-in shaders, the default first.
+[[nodiscard]] std::vector<std::string> shader_names();
+
+/// The shader of that name, in any letter case. Text with a dot or a slash is the path of a user's
+/// GLSL file. Throws an Error that suggests the nearest name.
+[[nodiscard]] Shader find_shader(const std::string& name_or_path);
 
 enum class PhongTerm { All, Ambient, Diffuse, Specular };
 

@@ -24,7 +24,9 @@ constexpr ShaderFile shader_files[] = {
 /// An embedded file, with the files that it includes in place.
 std::string expanded(std::string_view name) {
   constexpr std::string_view directive = "#include \"";
-  std::string code(std::ranges::find(shader_files, name, &ShaderFile::name)->text);
+  const ShaderFile* file = std::ranges::find(shader_files, name, &ShaderFile::name);
+  if (file == std::end(shader_files)) fail("the shader file {} was not built in", name);
+  std::string code(file->text);
   for (size_t start = 0; (start = code.find(directive, start)) != std::string::npos;) {
     const size_t first = start + directive.size();
     const size_t quote = code.find('"', first);

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "moulage/core/error.h"
-#include "moulage/core/names.h"
 #include "moulage/render/shadows.h"
 #include "moulage/render/studio.h"
 
@@ -31,32 +30,12 @@ struct Targets {
   gl::Texture layers[2] = {make(GL_DEPTH_COMPONENT32F), make(GL_DEPTH_COMPONENT32F)};
 };
 
-std::string known_shader(const std::string& shader) {
-  if (is_shader_path(shader)) return shader;
-  std::string name = lowercase(shader);
-  if (std::ranges::count(shader_names(), name) == 0) {
-    fail("no shader is named \"{}\"; {}", shader, suggestion(shader, shader_names()));
-  }
-  return name;
-}
-
-/// The file and macros that draw surfaces under a look.
-Pass surface_pass(const Look& look) {
-  if (is_shader_path(look.shader)) return {Programs::user};
-  if (look.shader == "pbr") return {"pbr", look.shadows ? "#define SHADOWS\n" : ""};
-  if (look.shader == "diffuse") return {"phong"};
-  if (look.shader == "bump" || look.shader == "displacement") return {"phong", "#define BUMP\n"};
-  if (look.shader == "wireframe") return {"caster"};
-  return {look.shader};
-}
-
 /// ka, kd, ks and p, with zero for the terms that are not shown.
-Vec4 phong_coefficients(const Look& look) {
-  const PhongTerm term = look.shader == "diffuse" ? PhongTerm::Diffuse : look.phong.term;
+Vec4 phong_coefficients(const Shader& shader, const Phong& phong) {
+  const PhongTerm term = shader.name == "diffuse" ? PhongTerm::Diffuse : phong.term;
   const auto shown = [&](PhongTerm which) { return term == PhongTerm::All || term == which; };
-  return {shown(PhongTerm::Ambient) * look.phong.ambient,
-          shown(PhongTerm::Diffuse) * look.phong.diffuse,
-          shown(PhongTerm::Specular) * look.phong.specular, look.phong.shininess};
+  return {shown(PhongTerm::Ambient) * phong.ambient, shown(PhongTerm::Diffuse) * phong.diffuse,
+          shown(PhongTerm::Specular) * phong.specular, phong.shininess};
 }
 
 void set_depth(GLenum test, bool writes) {
@@ -71,19 +50,23 @@ class Renderer::State {
  public:
   void show(const Scene& scene, const Look& look, const Context& context) {
     shadows_.forget();
-    try {
-      look_ = look;
-      look_.shader = known_shader(look.shader);
-      look_.shadows &= look_.shader == "pbr";
-      if (is_shader_path(look_.shader)) programs_.set_user_shader(read_user_shader(look_.shader));
-      if (!studio_ && look_.shader == "pbr") studio_ = make_studio(context);
-      stage_.show(scene, look_, context);
-      gl::check_errors();
-    } catch (...) {
-      stage_.show({}, look_ = {.shader = "normal", .shadows = false}, Context({.threads = 1}));
-      throw;
+    look_ = look;
+    shader_ = find_shader(look.shader);
+    const bool is_pbr = shader_.name == "pbr";
+    look_.shadows &= is_pbr;
+    surfaces_ = {shader_.file};
+    if (look_.shadows) surfaces_.macros = "#define SHADOWS\n";
+    if (shader_.image == ImageRole::Heights) surfaces_.macros = "#define BUMP\n";
+    if (shader_.file.empty()) {
+      surfaces_.shader = Programs::user;
+      programs_.set_user_shader(read_user_shader(look.shader));
     }
+    if (is_pbr && !studio_) studio_ = make_studio(context);
+    stage_.show(scene, look_, context);
+    gl::check_errors();
   }
+
+  void show_nothing() { show({}, {.shader = "normal"}, Context({.threads = 1})); }
 
   void draw(const Camera& camera, const Viewport& viewport, const Context& context) {
     GLint destination = 0;
@@ -127,7 +110,7 @@ class Renderer::State {
   void prepare(Program& program, const View& view) const {
     view.bind(program);
     program.set("u_exposure", std::exp2(look_.exposure));
-    program.set("u_phong", phong_coefficients(look_));
+    program.set("u_phong", phong_coefficients(shader_, look_.phong));
     program.bind("u_image", stage_.image.texture, stage_.image.sampler);
     if (studio_) program.bind("u_studio", *studio_);
     if (look_.shadows) shadows_.bind(program, view);
@@ -136,11 +119,11 @@ class Renderer::State {
 
   void draw_surfaces(std::span<const Draw> draws, const View& view, const Context& context) {
     stage_.draw(
-        draws, surface_pass(look_), programs_, [&](Program& program) { prepare(program, view); },
-        context);
+        draws, surfaces_, programs_, [&](Program& program) { prepare(program, view); }, context);
   }
 
   void draw_sample(const View& view, const Context& context) {
+    const bool is_wireframe = shader_.name == "wireframe";
     gl::draw_into(framebuffer_, targets_->color, targets_->depth);
     set_depth(GL_LESS, true);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -150,14 +133,14 @@ class Renderer::State {
     draw_surfaces(stage_.solid, view, context);
 
     // Only where nothing hides it, though a wireframe's faces hide nothing but edges.
-    set_depth(look_.shader == "wireframe" ? GL_ALWAYS : GL_LEQUAL, false);
+    set_depth(is_wireframe ? GL_ALWAYS : GL_LEQUAL, false);
     draw_backdrop(view);
 
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     if (!stage_.blended.empty()) draw_blended(view, context);
-    if (look_.shader == "wireframe") draw_edges(view, GL_GREATER, 0.18, context);
-    draw_edges(view, GL_LEQUAL, look_.shader == "wireframe" ? 1 : 0.7, context);
+    if (is_wireframe) draw_edges(view, GL_GREATER, 0.18, context);
+    draw_edges(view, GL_LEQUAL, is_wireframe ? 1 : 0.7, context);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_BLEND);
     glDisable(GL_DEPTH_TEST);
@@ -237,7 +220,9 @@ class Renderer::State {
     glFinish();
   }
 
-  Look look_{.shader = "normal", .shadows = false};
+  Look look_;
+  Shader shader_;
+  Pass surfaces_;
   Programs programs_;
   Stage stage_;
   Shadows shadows_;
@@ -246,12 +231,17 @@ class Renderer::State {
   gl::Framebuffer framebuffer_;
 };
 
-Renderer::Renderer() : state_(std::make_unique<State>()) {}
+Renderer::Renderer() : state_(std::make_unique<State>()) { state_->show_nothing(); }
 
 Renderer::~Renderer() = default;
 
 void Renderer::show(const Scene& scene, const Look& look, const Context& context) {
-  state_->show(scene, look, context);
+  try {
+    state_->show(scene, look, context);
+  } catch (...) {
+    state_->show_nothing();
+    throw;
+  }
 }
 
 void Renderer::draw(const Camera& camera, const Viewport& viewport, const Context& context) {

@@ -25,7 +25,7 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
 
   /// Chooses what is drawn. Only the meshes and images that the last scene lacked are uploaded.
-  /// After an Error, nothing is drawn until a later call succeeds.
+  /// After an Error, only the sky is drawn until a later call succeeds.
   void show(const Scene& scene, const Look& look, const Context& context);
 
   /// Draws into the bottom left of the bound framebuffer, as sRGB that is not premultiplied.

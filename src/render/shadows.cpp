@@ -110,7 +110,7 @@ void draw_map(const Stage& stage, std::span<const Draw> draws, const Mat4& matri
     program.set("u_clip_from_stage", clip_from_map * matrix);
     program.set("u_stipple", radical_inverse(index));
   };
-  stage.draw(draws, {.shader = "caster", .uses_color = false, .culls = false}, programs, prepare,
+  stage.draw(draws, {.shader = "depth", .uses_color = false, .culls = false}, programs, prepare,
              context);
   glDisable(GL_SCISSOR_TEST);
 }

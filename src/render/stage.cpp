@@ -14,44 +14,67 @@ constexpr uint32_t max_indices_a_call = 6 << 16;
 
 constexpr Vec4 line_color{0.012, 0.013, 0.018, 1};
 
-/// The object's materials, with only what the shader reads. `image` is the shader's own.
-std::vector<Material> materials_under(const Look& look, const std::shared_ptr<const Image>& image,
-                                      const Object& object, const Context& context) {
-  std::vector<Material> materials = final_materials(object, context);
-  // Nobody chose a front for a mesh without materials, which may well be an open sheet.
-  for (size_t slot = object.materials.size(); slot < materials.size(); ++slot) {
-    materials[slot].double_sided = true;
-  }
-  if (look.shader == "pbr") return materials;
-  const bool has_colors = object.geometry.mesh(context).find(attribute::color) != nullptr;
-  for (Material& material : materials) {
-    material.unlit = true;
-    if (look.shader == "wireframe") material = {.color = line_color, .double_sided = true};
-    if (look.shader == "texture" && (look.image || !(material.color_texture || has_colors))) {
-      material.color = Vec4(1);
-      material.color_texture = {image};
-    }
-  }
-  return materials;
-}
+/// What a look asks of each object.
+class Styling {
+ public:
+  explicit Styling(const Look& look)
+      : shader(find_shader(look.shader)),
+        image(look.image ? look.image : default_image(shader.image)),
+        look_(look) {}
 
-MeshNeeds needs_under(const Look& look, const std::shared_ptr<const Image>& image,
-                      const Object& object, std::span<const Material> materials) {
-  MeshNeeds needs;
-  needs.bumps = look.shader == "bump" || look.shader == "displacement";
-  if (needs.bumps) needs.relief = look.relief;
-  if (look.shader == "displacement") needs.displacement = image;
-  if (needs.bumps || is_shader_path(look.shader)) needs.tangents_for_uv_set = 0;
-  needs.uvs = needs.tangents_for_uv_set == 0 || look.shader == "texture";
-  for (const Material& material : materials) {
-    if (material.normal_texture && !material.unlit) {
-      needs.tangents_for_uv_set = material.normal_texture.uv_set;
+  /// Its materials, with only what the shader reads.
+  [[nodiscard]] std::vector<Material> materials(const Object& object,
+                                                const Context& context) const {
+    std::vector<Material> result = final_materials(object, context);
+    // Nobody chose a front for a mesh without materials, which may well be an open sheet.
+    for (size_t slot = object.materials.size(); slot < result.size(); ++slot) {
+      result[slot].double_sided = true;
     }
+    if (shader.name == "pbr") return result;
+    const bool has_colors = object.geometry.mesh(context).find(attribute::color) != nullptr;
+    for (Material& material : result) {
+      material.unlit = true;
+      if (shader.name == "wireframe") material = {.double_sided = true};
+      if (shader.name == "texture" && (look_.image || !(material.color_texture || has_colors))) {
+        material.color = Vec4(1);
+        material.color_texture = {image};
+      }
+    }
+    return result;
   }
-  needs.edges = look.edges || look.shader == "wireframe";
-  if (needs.edges) needs.wires = object.wires;
-  return needs;
-}
+
+  [[nodiscard]] MeshNeeds needs(const Object& object, std::span<const Material> materials) const {
+    MeshNeeds result;
+    result.bumps = shader.image == ImageRole::Heights;
+    result.uvs = result.bumps || shader.image == ImageRole::Colors;
+    if (result.bumps) result.relief = look_.relief;
+    if (shader.name == "displacement") result.displacement = image;
+    if (result.bumps || shader.file.empty()) result.tangents_for_uv_set = 0;
+    for (const Material& material : materials) {
+      if (material.normal_texture && !material.unlit) {
+        result.tangents_for_uv_set = material.normal_texture.uv_set;
+      }
+    }
+    result.edges = look_.edges || shader.name == "wireframe";
+    if (result.edges) result.wires = object.wires;
+    return result;
+  }
+
+  [[nodiscard]] GpuTexture request_image(Textures& textures) const {
+    if (!image) return {};
+    Texture texture{image};
+    if (shader.image == ImageRole::Ball) texture.wrap_u = texture.wrap_v = Wrap::Clamp;
+    if (shader.image == ImageRole::Panorama) texture.wrap_v = Wrap::Clamp;
+    return textures.request(texture,
+                            shader.image == ImageRole::Heights ? Texels::Data : Texels::Color);
+  }
+
+  Shader shader;
+  std::shared_ptr<const Image> image;
+
+ private:
+  const Look& look_;
+};
 
 /// Lines and points have no side to light unless they bring normals, and clay would not show them.
 Material for_loose_parts(Material material, const Mesh& mesh, bool has_normals) {
@@ -81,27 +104,17 @@ void Stage::show(const Scene& scene, const Look& look, const Context& context) {
   solid = blended = edges = {};
   points = 0;
   materials_.clear();
-  const std::shared_ptr<const Image> own_image =
-      look.image ? look.image : default_image(look.shader);
-  image = {};
-  if (own_image) {
-    const bool is_heights = look.shader == "bump" || look.shader == "displacement";
-    const bool is_ball = look.shader == "matcap";
-    image = textures_.request(
-        {.image = own_image,
-         .wrap_u = is_ball ? Wrap::Clamp : Wrap::Repeat,
-         .wrap_v = is_ball || look.shader == "mirror" ? Wrap::Clamp : Wrap::Repeat},
-        is_heights ? Texels::Data : Texels::Color);
-  }
+  const Styling styling(look);
+  const bool is_wireframe = styling.shader.name == "wireframe";
+  image = styling.request_image(textures_);
   const GpuMaterial* line = material_for({.color = line_color});
 
   std::vector<Mat4> world_from_unit;
   Box world;
   for (auto& [object, copies] : placements(scene, context)) {
     context.check_cancelled();
-    const std::vector<Material> materials = materials_under(look, own_image, *object, context);
-    const GpuMesh& mesh =
-        mesh_for(object->geometry, needs_under(look, own_image, *object, materials), context);
+    const std::vector<Material> materials = styling.materials(*object, context);
+    const GpuMesh& mesh = mesh_for(object->geometry, styling.needs(*object, materials), context);
 
     // A mirror turns faces round, so mirrored copies are drawn apart from the rest.
     const auto mirrored = std::ranges::stable_partition(
@@ -120,9 +133,9 @@ void Stage::show(const Scene& scene, const Look& look, const Context& context) {
           part.mode == GL_TRIANGLES
               ? own
               : for_loose_parts(own, object->geometry.mesh(context), mesh.has_normals));
-      if (look.shader == "wireframe" && part.mode != GL_TRIANGLES) {
+      if (is_wireframe && part.mode != GL_TRIANGLES) {
         add(edges, part, line);
-      } else if (look.shader != "wireframe" || object->wires.empty()) {
+      } else if (!is_wireframe || object->wires.empty()) {
         add(own.alpha_mode == AlphaMode::Blend ? blended : solid, part, material);
       }
     }

@@ -33,7 +33,7 @@ struct Pass {
 /// that floats and fixed tolerances serve any scene.
 class Stage {
  public:
-  /// `look.shader` is a name in lower case, or a path.
+  /// Uploads what is new, and frees what is no longer used.
   void show(const Scene& scene, const Look& look, const Context& context);
 
   /// Calls `prepare` on each program that the pass takes into use.

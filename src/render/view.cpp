@@ -41,8 +41,8 @@ View::View(const Camera& camera_in_world, const Viewport& pixels, const Stage& s
   studio_from_stage = transpose(stage_from_studio);
 
   // The point light is lower than the key, and follows the camera up and down as well.
-  const Vec3 usual =
-      look.shader == "pbr" ? stage_from_studio * key_direction : axes * Vec3(-0.45, 0.45, 0.77);
+  const Vec3 usual = find_shader(look.shader).name == "pbr" ? stage_from_studio * key_direction
+                                                            : axes * Vec3(-0.45, 0.45, 0.77);
   light = look.light ? stage.from_world(*look.light) : 5.0 * usual;
   intensity_ = look.phong.intensity ? *look.phong.intensity / (stage.radius * stage.radius)
                                     : 0.9 * std::max(length_squared(light), 1.0);
