@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-import bpy
+import bpy  # type: ignore[import-not-found]
 
 # As in our files, there are only positions and faces to write.
 EXPORT_OPTIONS: dict[str, dict[str, bool]] = {

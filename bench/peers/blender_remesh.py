@@ -4,7 +4,7 @@ import json
 import sys
 import time
 
-import bpy
+import bpy  # type: ignore[import-not-found]
 
 path, voxel_size = sys.argv[sys.argv.index("--") + 1 :]
 bpy.ops.wm.stl_import(filepath=path)

@@ -141,7 +141,7 @@ class Builder {
   }
 
   [[noreturn]] void refuse(std::string_view cause) const {
-    const std::string_view read(source_.data(), at_);
+    const std::string_view read = source_.substr(0, at_ - source_.data());
     const std::string_view line = read.substr(read.rfind('\n') + 1);
     const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
     fail("line {}, column {}: {}", std::ranges::count(read, '\n') + 1,

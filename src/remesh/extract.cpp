@@ -136,7 +136,7 @@ Mesh extract_masked(const Mesh& mesh, const ExtractOptions& options, const Conte
   const Attribute normals = *piece.find(attribute::normal);
   piece.erase(attribute::normal);
   piece.crease_angle = mesh.crease_angle;
-  const Mesh under = lifted(piece, normals, options.offset);
+  Mesh under = lifted(piece, normals, options.offset);
   if (options.thickness <= 0) return under;
   return shell(lifted(piece, normals, options.offset + options.thickness), under);
 }

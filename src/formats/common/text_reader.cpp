@@ -75,7 +75,8 @@ void TextReader::each_line(std::string_view part, FunctionRef<void(Line&)> body)
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
-    fail("line {}: {}", std::count(all_.data(), start, newline_) + 1, error.what());
+    const std::string_view before = all_.substr(0, start - all_.data());
+    fail("line {}: {}", std::ranges::count(before, newline_) + 1, error.what());
   }
 }
 

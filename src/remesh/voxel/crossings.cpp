@@ -85,9 +85,9 @@ class Rasteriser {
   }
 
   void emit(glm::ivec3 node, int axis, double depth) {
-    node[axis] = static_cast<int>(depth + 0.5);
-    const bool close = std::abs(depth - node[axis]) < 1e-6;
-    if (close ? is_beyond(node, axis) : node[axis] > depth) --node[axis];
+    constexpr double doubt = 1e-6;  // Far more than the rounding in `depth`
+    node[axis] = static_cast<int>(depth + doubt);
+    if (depth - node[axis] < doubt && is_beyond(node, axis)) --node[axis];
     found_.push_back(
         {Edge::from(grid_.node_at(node), axis), static_cast<float>(depth - node[axis]), triangle_});
   }
