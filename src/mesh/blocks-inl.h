@@ -6,6 +6,7 @@
 #define MOULAGE_MESH_BLOCKS_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "moulage/core/placement.h"
@@ -97,12 +98,25 @@ HWY_INLINE Vec3 total(const Vec3Block& block) {
   return {total(block.x), total(block.y), total(block.z)};
 }
 
+template <class T>
+HWY_INLINE void prefetch(std::span<const T> values) {
+  const std::span<const std::byte> bytes = std::as_bytes(values);
+  for (size_t i = 0; i < bytes.size(); i += 64) hwy::Prefetch(&bytes[i]);
+}
+
 /// The positions of a leaf and its halo, by local number, as x, y, z side by side. A point then
 /// costs two plain loads, where gathering from three arrays would cost several times as much.
 class Neighbourhood {
  public:
   /// It borrows this thread's scratch memory, so only one may live at a time.
-  Neighbourhood(const Surface& surface, uint32_t leaf_index, const Stencil& stencil) {
+  HWY_INLINE Neighbourhood(const Surface& surface, uint32_t leaf_index, const Stencil& stencil)
+      : rows_(stencil.rows.data()), wide_rows_(stencil.wide_rows.data()) {
+    // Everything is asked for at once, so that the cache misses overlap.
+    const Vec3Block* own = surface.leaf(leaf_index).positions();
+    prefetch(std::span(stencil.halo));
+    prefetch(std::span(own, stencil.first_halo / block_size));
+    prefetch(std::span(stencil.rows));
+
     thread_local std::vector<Vec3> scratch;
     const size_t count = stencil.first_halo + stencil.halo.size();
     if (scratch.size() < count + block_size) scratch.resize(count + block_size);
@@ -110,7 +124,6 @@ class Neighbourhood {
 
     Vec3* halo = points_ + stencil.first_halo;
     for (const Slot slot : stencil.halo) *halo++ = surface.position(slot);
-    const Vec3Block* own = surface.leaf(leaf_index).positions();
     for (uint32_t i = 0; i < stencil.first_halo; i += lanes) {
       const Real3 p = load(own[i / block_size], i % block_size);
       hn::StoreInterleaved3(p.x, p.y, p.z, Tag(), &points_[i].x);
@@ -119,19 +132,25 @@ class Neighbourhood {
 
   const Vec3& operator[](uint32_t local) const { return points_[local]; }
 
-  [[nodiscard]] HWY_INLINE Real3 gather(const Stencil::Row& row, uint32_t lane) const {
+  /// The positions at one step of the loops.
+  [[nodiscard]] HWY_INLINE Real3 gather(uint32_t row, uint32_t lane) const {
+    return HWY_LIKELY(rows_) ? gather(rows_[row].data() + lane)
+                             : gather(wide_rows_[row].data() + lane);
+  }
+
+ private:
+  template <class Local>
+  [[nodiscard]] HWY_INLINE Real3 gather(const Local* locals) const {
     const double* xy = &points_->x;
-    const uint32_t* locals = row.data() + lane;
     const Real even = pairs(Tag(), xy, locals), odd = pairs(Tag(), xy, locals + 1);
     const Real even_yz = pairs(Tag(), xy + 1, locals), odd_yz = pairs(Tag(), xy + 1, locals + 1);
     return {hn::InterleaveLower(Tag(), even, odd), hn::InterleaveUpper(Tag(), even, odd),
             hn::InterleaveUpper(Tag(), even_yz, odd_yz)};
   }
 
- private:
   /// Two adjacent numbers from each of every other point.
-  template <class D>
-  static HWY_INLINE hn::Vec<D> pairs(D tag, const double* from, const uint32_t* locals) {
+  template <class D, class Local>
+  static HWY_INLINE hn::Vec<D> pairs(D tag, const double* from, const Local* locals) {
     if constexpr (hn::MaxLanes(D()) == 2) {
       return hn::LoadU(tag, from + size_t{3} * locals[0]);
     } else {
@@ -141,6 +160,8 @@ class Neighbourhood {
     }
   }
 
+  const Stencil::Row<uint16_t>* rows_;
+  const Stencil::Row<uint32_t>* wide_rows_;
   Vec3* points_;
 };
 

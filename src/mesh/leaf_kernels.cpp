@@ -37,18 +37,24 @@ Box refresh_leaf(const Surface& surface, uint32_t leaf, const Stencil& stencil, 
   // A loop's area vector, Σ aᵢ × aᵢ₊₁, is also Σ aᵢ × (aᵢ₊₁ − aᵢ₋₁) over even i: half the products.
   for (BlockSet left = blocks; left != 0; left &= left - 1) {
     const int block = std::countr_zero(left);
-    const Stencil::Row* begin = stencil.rows.data() + stencil.first_row[block];
-    const Stencil::Row* end = stencil.rows.data() + stencil.first_row[block + 1];
+    const uint32_t begin = stencil.first_row[block], end = stencil.first_row[block + 1];
     for (uint32_t lane = 0; lane < block_size; lane += lanes) {
-      const Real3 center = load(positions[block], lane), last = around.gather(end[-1], lane);
+      const Real3 center = load(positions[block], lane), last = around.gather(end - 1, lane);
       Real3 sum = all(Vec3(0)), before = last;
-      for (const Stencil::Row* row = begin; row + 2 != end; row += 2) {
-        const Real3 after = around.gather(row[1], lane);
-        sum = sum + cross(around.gather(row[0], lane) - center, after - before);
+      for (uint32_t row = begin; row + 2 != end; row += 2) {
+        const Real3 after = around.gather(row + 1, lane);
+        sum = sum + cross(around.gather(row, lane) - center, after - before);
         before = after;
       }
-      sum = sum + cross(around.gather(end[-2], lane) - center, last - before);
-      store(normalized(sum), normals[block], lane);
+      store(sum + cross(around.gather(end - 2, lane) - center, last - before), normals[block],
+            lane);
+    }
+  }
+  // In a loop of their own, the slow roots and divisions overlap.
+  for (BlockSet left = blocks; left != 0; left &= left - 1) {
+    Vec3Block& block = normals[std::countr_zero(left)];
+    for (uint32_t lane = 0; lane < block_size; lane += lanes) {
+      store(normalized(load(block, lane)), block, lane);
     }
   }
   return leaf_bounds(surface.leaf(leaf), stencil, around);
@@ -61,7 +67,7 @@ void find_fan_boxes(const Surface& surface, uint32_t leaf, const Stencil& stenci
     for (uint32_t lane = 0; lane < block_size; lane += lanes) {
       Real3 low = load(surface.leaf(leaf).positions()[block], lane), high = low;
       for (uint32_t row = stencil.first_row[block]; row < stencil.first_row[block + 1]; ++row) {
-        const Real3 p = around.gather(stencil.rows[row], lane);
+        const Real3 p = around.gather(row, lane);
         low = min(low, p);
         high = max(high, p);
       }
@@ -79,7 +85,7 @@ void find_edge_lengths(const Surface& surface, uint32_t leaf, const Stencil& ste
       const Real3 center = load(surface.leaf(leaf).positions()[block], lane);
       Real shortest = all(infinity), longest = all(0);
       for (uint32_t row = stencil.first_row[block]; row < stencil.first_row[block + 1]; ++row) {
-        const Real3 edge = to_world(placement, around.gather(stencil.rows[row], lane) - center);
+        const Real3 edge = to_world(placement, around.gather(row, lane) - center);
         const Truth is_edge = truth(stencil.edge_lanes[row], lane);
         shortest = hn::MaskedMinOr(shortest, is_edge, shortest, dot(edge, edge));
         longest = hn::MaskedMaxOr(longest, is_edge, longest, dot(edge, edge));

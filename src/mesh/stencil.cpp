@@ -26,7 +26,15 @@ class StencilBuilder {
       add_block(block, stencil);
       stencil.first_row[block + 1] = rows_.size();
     }
-    stencil.rows = rows_;
+    if (first_halo_ + halo_.size() > 0xffff) {
+      stencil.wide_rows = rows_;
+    } else {
+      stencil.rows.resize(rows_.size());
+      for (size_t row = 0; row < rows_.size(); ++row) {
+        for (uint32_t lane = 0; lane < block_size; ++lane)
+          stencil.rows[row][lane] = rows_[row][lane];
+      }
+    }
     stencil.edge_lanes = edge_lanes_;
     link_blocks(stencil);
   }
@@ -77,7 +85,8 @@ class StencilBuilder {
 
     uint32_t sector_count = 0;
     const auto add_sector = [&](uint32_t point, Sector sector) {
-      if (point >= first_halo_) return;
+      // Halo points share one more list, never read, which is cheaper than a branch.
+      point = std::min(point, first_halo_);
       sector.earlier = last_sector_[point];
       sectors_[last_sector_[point] = sector_count++] = sector;
       ++fan_size_[point];
@@ -199,10 +208,10 @@ class StencilBuilder {
   IndexMap halo_numbers_;
   std::vector<uint32_t> locals_, between_, uses_;
   std::vector<Sector> sectors_;
-  std::array<uint32_t, max_leaf_size> last_sector_{}, fan_size_{};
+  std::array<uint32_t, max_leaf_size + 1> last_sector_{}, fan_size_{};
   std::vector<Successor> successor_;
   std::vector<BlockSet> block_bits_;
-  std::vector<Stencil::Row> rows_;
+  std::vector<Stencil::Row<uint32_t>> rows_;
   std::vector<uint8_t> edge_lanes_;
 };
 

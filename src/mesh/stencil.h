@@ -15,7 +15,8 @@ namespace moulage {
 /// on a border or a non-manifold point too, where the path goes through the point itself.
 struct Stencil {
   /// Step k of the loops of a block's eight points. A short loop repeats its last step.
-  using Row = std::array<uint32_t, block_size>;
+  template <class Local>
+  using Row = std::array<Local, block_size>;
 
   /// Which blocks of this leaf and of another share faces.
   struct Link {
@@ -35,7 +36,9 @@ struct Stencil {
   Stencil() = default;
   Stencil(const Surface& surface, uint32_t leaf);
 
-  std::vector<Row> rows;  ///< An even number for each block
+  /// An even number for each block. They are wide only where a halo is too large for 16 bits.
+  std::vector<Row<uint16_t>> rows;
+  std::vector<Row<uint32_t>> wide_rows;
   std::array<uint32_t, max_blocks + 1> first_row{};
   /// For each row, a bit for each lane whose step is a neighbour across an edge, counted once.
   std::vector<uint8_t> edge_lanes;
@@ -56,7 +59,9 @@ struct Stencil {
   void for_each_neighbour(uint32_t point, Visit&& visit) const {
     const uint32_t block = point / block_size, lane = point % block_size;
     for (uint32_t row = first_row[block]; row < first_row[block + 1]; ++row) {
-      if (edge_lanes[row] >> lane & 1) visit(rows[row][lane]);
+      if (edge_lanes[row] >> lane & 1) {
+        visit(wide_rows.empty() ? rows[row][lane] : wide_rows[row][lane]);
+      }
     }
   }
 };

@@ -61,11 +61,11 @@ void find_pulls(const LiveSurface& surface, const Placement& placement, std::spa
     for (uint32_t lane = 0; lane < block_size; lane += lanes) {
       const Real3 center = load(view.leaf.positions()[block], lane), zero = all(Vec3(0));
       Real3 sum = zero, area = zero;
-      Real3 before = rise_strength ? around.gather(stencil.rows[end - 1], lane) - center : zero;
+      Real3 before = rise_strength ? around.gather(end - 1, lane) - center : zero;
       Real count = all(0);
       for (uint32_t row = first; row < end; ++row) {
         const Truth is_edge = truth(stencil.edge_lanes[row], lane);
-        const Real3 step = around.gather(stencil.rows[row], lane) - center;
+        const Real3 step = around.gather(row, lane) - center;
         sum = choose(is_edge, sum + step, sum);
         count = hn::IfThenElse(is_edge, count + all(1), count);
         if (rise_strength) {
