@@ -5,10 +5,14 @@ moulage_module(render
   PUBLIC moulage::formats
   PRIVATE moulage::tangents meshoptimizer::meshoptimizer OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
 
+# A {"name", "text"} pair for each shader. It is written while configuring, so that linters find it
+# before anything is built.
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
-add_custom_command(OUTPUT shader_files.inc
-  COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_shaders.cmake"
-  DEPENDS shaders ${shaders} embed_shaders.cmake
-  COMMENT "Embedding shaders")
-target_sources(moulage_render PRIVATE shader_files.inc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
+foreach(shader IN LISTS shaders)
+  cmake_path(GET shader FILENAME name)
+  file(READ "${shader}" text)
+  string(APPEND pairs "{\"${name}\", R\"glsl(${text})glsl\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT shader_files.inc CONTENT "@pairs@" @ONLY)
 target_include_directories(moulage_render PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

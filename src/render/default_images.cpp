@@ -19,6 +19,12 @@ std::shared_ptr<const Image> generate(const char* name, int side, Vec3 (*paint)(
   return std::make_shared<const Image>(Image{name, {}, {side, side, std::move(rgba)}});
 }
 
+template <Vec3 (*Paint)(Vec2)>
+std::shared_ptr<const Image> generated_once(const char* name, int side) {
+  static const auto image = generate(name, side, Paint);
+  return image;
+}
+
 /// Squares that redden with u and turn blue with v, so that stretches and flips show.
 Vec3 checker(Vec2 uv) {
   const Vec2 cell = floor(uv * 8.0);
@@ -68,23 +74,13 @@ Vec3 courtyard(Vec2 uv) {
 }  // namespace
 
 std::shared_ptr<const Image> default_image(ImageRole role) {
-  if (role == ImageRole::Colors) {
-    static const auto image = generate("checker", 1024, checker);
-    return image;
+  switch (role) {
+    case ImageRole::Colors: return generated_once<checker>("checker", 1024);
+    case ImageRole::Heights: return generated_once<studs>("studs", 384);
+    case ImageRole::Ball: return generated_once<clay>("clay", 256);
+    case ImageRole::Panorama: return generated_once<courtyard>("courtyard", 1024);
+    default: return nullptr;
   }
-  if (role == ImageRole::Heights) {
-    static const auto image = generate("studs", 384, studs);
-    return image;
-  }
-  if (role == ImageRole::Ball) {
-    static const auto image = generate("clay", 256, clay);
-    return image;
-  }
-  if (role == ImageRole::Panorama) {
-    static const auto image = generate("courtyard", 1024, courtyard);
-    return image;
-  }
-  return nullptr;
 }
 
 }  // namespace moulage::render

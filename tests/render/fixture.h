@@ -47,9 +47,8 @@ inline Bitmap draw(std::initializer_list<Object> objects, const PictureOptions& 
 
 inline std::shared_ptr<const Image> image_of(int width, int height,
                                              const std::function<Rgba(int x, int y)>& texel) {
-  std::vector<uint8_t> rgba;
-  for (int i = 0; i < 4 * width * height; ++i)
-    rgba.push_back(texel(i / 4 % width, i / 4 / width)[i % 4]);
+  std::vector<uint8_t> rgba(size_t{4} * width * height);
+  for (int i = 0; i < std::ssize(rgba); ++i) rgba[i] = texel(i / 4 % width, i / 4 / width)[i % 4];
   return std::make_shared<const Image>(Image{"test", {}, {width, height, std::move(rgba)}});
 }
 

@@ -140,8 +140,8 @@ Object leaning_sheet() { return sheet({.normal_texture = {plain_image({189, 173,
 /// How a sheet with that normal looks.
 Rgba shade_of(const Vec3f& normal) {
   Mesh mesh = make_grid({2, 2}, 1, 1);
-  std::vector<float> normals;
-  for (int i = 0; i < 12; ++i) normals.push_back(normal[i % 3]);
+  std::vector<float> normals(12);
+  for (int i = 0; i < 12; ++i) normals[i] = normal[i % 3];
   mesh.set({"NORMAL", Domain::Vertex, 3, normals});
   return at(pbr({.geometry = mesh}));
 }

@@ -59,7 +59,7 @@ float key_visibility(vec3 position, vec3 normal) {
   }
   if (blockers == 0) return 1.0;
 
-  float penumbra = max(key_size * min(sum / blockers, u_key_reach), 1.2 * u_key_texel);
+  float penumbra = max(key_size * min(sum / blockers, u_key_reach), 2.2 * u_key_texel);
   float blocked = 0;
   for (int i = 0; i < u_key_taps; ++i) {
     float radius = penumbra * sqrt((i + fract(u_sample.x)) / u_key_taps);
