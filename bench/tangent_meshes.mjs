@@ -63,7 +63,10 @@ export function fan(triangles) {
   const mesh = blank(triangles + 1, triangles);
   mesh.normals[2] = 1;
   for (let v = 1; v <= triangles; v++) {
-    const point = [Math.cos((2 * Math.PI * v) / triangles), Math.sin((2 * Math.PI * v) / triangles)];
+    const point = [
+      Math.cos((2 * Math.PI * v) / triangles),
+      Math.sin((2 * Math.PI * v) / triangles),
+    ];
     mesh.positions.set(point, 3 * v);
     mesh.normals[3 * v + 2] = 1;
     mesh.uvs.set(point, 2 * v);
@@ -78,13 +81,20 @@ export function fan(triangles) {
  */
 export async function model(file) {
   const document = await new NodeIO().read(file);
-  const primitives = document.getRoot().listMeshes().flatMap((mesh) => mesh.listPrimitives());
+  const primitives = document
+    .getRoot()
+    .listMeshes()
+    .flatMap((mesh) => mesh.listPrimitives());
   /** @type {number[][]} */
   const [positions, normals, uvs, indices] = [[], [], [], []];
   for (const primitive of primitives) {
     const offset = uvs.length / 2;
     for (const index of primitive.getIndices()?.getArray() ?? []) indices.push(offset + index);
-    for (const [name, values] of Object.entries({ POSITION: positions, NORMAL: normals, TEXCOORD_0: uvs }))
+    for (const [name, values] of Object.entries({
+      POSITION: positions,
+      NORMAL: normals,
+      TEXCOORD_0: uvs,
+    }))
       for (const value of primitive.getAttribute(name)?.getArray() ?? []) values.push(value);
   }
   return {
@@ -107,7 +117,12 @@ export function unindexed({ positions, normals, uvs, indices }) {
       for (let k = 0; k < width; k++) rows[width * i + k] = values[width * indices[i] + k];
     return rows;
   };
-  return { positions: spread(positions, 3), normals: spread(normals, 3), uvs: spread(uvs, 2), indices: null };
+  return {
+    positions: spread(positions, 3),
+    normals: spread(normals, 3),
+    uvs: spread(uvs, 2),
+    indices: null,
+  };
 }
 
 /**

@@ -19,13 +19,22 @@ export const buildPackage = () =>
 export function tangentRows(name, mesh, { awkward = false } = {}) {
   const triangles = mesh.indices.length / 3;
   const file = path.join(scratch, 'tangents.soup');
-  const targets = awkward ? { native: 0.5, wasm: 0.5 } : { native: triangles < 90_000 ? 1 : 2.4, wasm: 1.5 };
+  const targets = awkward
+    ? { native: 0.5, wasm: 0.5 }
+    : { native: triangles < 90_000 ? 1 : 2.4, wasm: 1.5 };
 
   return [true, false].flatMap((indexed) => {
     writeMesh(file, indexed ? mesh : unindexed(mesh));
     const withMikktspace = !indexed && !awkward && triangles < 2e6;
     const ours = native('tangents', file, 2, SECONDS);
-    const npm = nodePeer('tangents.mjs', file, SECONDS, 'moulage', 'meshoptimizer', ...(withMikktspace ? ['mikktspace'] : []));
+    const npm = nodePeer(
+      'tangents.mjs',
+      file,
+      SECONDS,
+      'moulage',
+      'meshoptimizer',
+      ...(withMikktspace ? ['mikktspace'] : []),
+    );
 
     const work = `Tangents, ${name}, ${indexed ? 'indexed' : 'unindexed'}`;
     /** @type {(how: string, seconds: number, peer: string, target: number) => import('./tools.mjs').Row} */
@@ -41,7 +50,11 @@ export function tangentRows(name, mesh, { awkward = false } = {}) {
       row('two threads', ours.seconds, 'meshoptimizer', targets.native),
       row('WebAssembly', npm.moulage, 'meshoptimizer', targets.wasm),
       ...(withMikktspace ? [row('WebAssembly', npm.moulage, 'mikktspace', 20)] : []),
-      { work: `${work}, working memory`, unit: 'bytes a triangle', ours: ours.working_bytes / triangles },
+      {
+        work: `${work}, working memory`,
+        unit: 'bytes a triangle',
+        ours: ours.working_bytes / triangles,
+      },
     ];
   });
 }

@@ -41,6 +41,14 @@ use_node_packages() {
   fi
 }
 
+# install_debian_package NAME: fails unless we are root, or can be without a password.
+install_debian_package() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo --non-interactive "${apt[@]}")
+  echo "Installing Debian's $1" >&2
+  "${apt[@]}" update >&2 && "${apt[@]}" install --yes --no-install-recommends "$1" >&2
+}
+
 # configure PRESET [OPTION=VALUE...]: runs CMake unless the build folder already has those options.
 configure() {
   local preset=$1 folder=$root/build/$1 option current=true

@@ -27,3 +27,16 @@ foreach(script IN LISTS scripts)
   set_tests_properties(cli.${name} PROPERTIES
     LABELS cli ENVIRONMENT "MOULAGE_PROGRAM=$<TARGET_FILE:moulage>")
 endforeach()
+
+# The npm package, from its tarball. It is the same in every build, so one is enough.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_test(NAME package.install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/js/install")
+  set_tests_properties(package.install PROPERTIES LABELS package FIXTURES_SETUP npm_package)
+  file(GLOB scripts CONFIGURE_DEPENDS js/*.test.mjs)
+  foreach(script IN LISTS scripts)
+    get_filename_component(name "${script}" NAME_WE)
+    add_test(NAME package.${name} COMMAND "${NODE_PROGRAM}" --test "${script}")
+    set_tests_properties(package.${name} PROPERTIES LABELS package FIXTURES_REQUIRED npm_package)
+  endforeach()
+  set_tests_properties(package.browser PROPERTIES SKIP_REGULAR_EXPRESSION "chromium is not on PATH")
+endif()

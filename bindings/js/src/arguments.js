@@ -18,7 +18,7 @@ const BYTES_A_CORNER = 4 + 16 + 24;
  * @param {unknown} array
  */
 function checkIsArray(name, array) {
-  if (Array.isArray(array) || (ArrayBuffer.isView(array) && "length" in array)) return;
+  if (Array.isArray(array) || (ArrayBuffer.isView(array) && 'length' in array)) return;
   const kind = array === null || array === undefined ? array : Object(array).constructor?.name;
   throw new TypeError(`${name} must be a typed array or an array of numbers, not ${kind}`);
 }
@@ -34,7 +34,7 @@ function checkLengths({ positions, normals, uvs, indices }) {
   if (vertices % 1 !== 0 || normals.length !== 3 * vertices || uvs.length !== 2 * vertices)
     throw new RangeError(`${lengths}, but each vertex needs 3, 3 and 2`);
   if (corners % 3 !== 0) {
-    const counted = indices ? "indices has" : `${lengths}, which is`;
+    const counted = indices ? 'indices has' : `${lengths}, which is`;
     throw new RangeError(`${counted} ${corners} corners, but each triangle needs 3`);
   }
   if (BYTES_A_VERTEX * vertices + BYTES_A_CORNER * corners > MEMORY_BYTES) {
@@ -70,10 +70,10 @@ function copyIndices(engine, indices, vertices) {
  */
 export function loadMesh(engine, mesh) {
   const { positions, normals, uvs, indices } = mesh;
-  checkIsArray("positions", positions);
-  checkIsArray("normals", normals);
-  checkIsArray("uvs", uvs);
-  if (indices !== undefined && indices !== null) checkIsArray("indices", indices);
+  checkIsArray('positions', positions);
+  checkIsArray('normals', normals);
+  checkIsArray('uvs', uvs);
+  if (indices !== undefined && indices !== null) checkIsArray('indices', indices);
   const corners = checkLengths(mesh);
 
   const vertices = positions.length / 3;

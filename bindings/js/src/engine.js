@@ -1,6 +1,6 @@
 // The WebAssembly instance: made at the first call, and replaced if it ever runs out of memory.
 
-import base64 from "tangents.wasm";
+import base64 from 'tangents.wasm';
 
 /**
  * What ../tangents.cpp exports. Addresses past 2 GB come back negative.
@@ -55,7 +55,7 @@ export function withEngine(call) {
   } catch (error) {
     // The module has no exceptions: an allocation that fails stops it where it stands.
     stopped = error instanceof WebAssembly.RuntimeError;
-    throw stopped ? new RangeError("not enough memory for this mesh", { cause: error }) : error;
+    throw stopped ? new RangeError('not enough memory for this mesh', { cause: error }) : error;
   } finally {
     if (!stopped) {
       engine.end();

@@ -1,5 +1,5 @@
-import { loadMesh } from "./arguments.js";
-import { withEngine } from "./engine.js";
+import { loadMesh } from './arguments.js';
+import { withEngine } from './engine.js';
 
 /** Always true: there is nothing to wait for. three.js asks for it. */
 export const isReady = true;

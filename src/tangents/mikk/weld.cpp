@@ -12,6 +12,14 @@ namespace {
 /// As many corners as have a hash table that stays in the second-level cache.
 constexpr size_t run_size = 1 << 15;
 
+/// Part of the room, for a hash table of about that many distinct vertices. A sparse one has few
+/// collisions, and a dense one few misses.
+std::span<uint32_t> table_for(uint64_t distinct, std::span<uint32_t> room) {
+  constexpr uint64_t cached = 1 << 17;
+  const uint64_t size = std::clamp(cached, 4 * distinct, 16 * distinct) + 1;
+  return room.first(std::min<uint64_t>(size, room.size()));
+}
+
 TangentInput from_vertex(TangentInput input, size_t first) {
   input.positions.data = input.positions[first];
   input.normals.data = input.normals[first];
@@ -48,7 +56,7 @@ Welded weld_in_runs(const TangentInput& input, const uint32_t* indices, std::spa
   });
   welded.numbers = make_scratch<uint32_t>(left.size());
   welded.count = number_vertices(input, left.data(), {welded.numbers.get(), left.size()},
-                                 room.subspan(left.size()), context)
+                                 table_for(left.size(), room.subspan(left.size())), context)
                      .count;
   return welded;
 }
@@ -61,15 +69,18 @@ Welded weld_corners(const TangentInput& input, std::span<uint32_t> room, const C
   if (indices && input.vertex_count <= corners) {
     Welded welded{make_scratch<uint32_t>(input.vertex_count), indices};
     const Numbering numbering =
-        number_vertices(input, nullptr, {welded.numbers.get(), input.vertex_count}, room, context);
+        number_vertices(input, nullptr, {welded.numbers.get(), input.vertex_count},
+                        table_for(input.vertex_count, room), context);
     welded.count = numbering.count;
     if (!numbering.found_nan) return welded;
   }
   if (corners > 16 * run_size) return weld_in_runs(input, indices, room, context);
 
+  // Fewer than a third are distinct as a rule, but the table has a place for each.
+  const std::span<uint32_t> table = table_for(corners / 3 + 1, room);
   Welded welded{make_scratch<uint32_t>(corners)};
   welded.count =
-      number_vertices(input, indices, {welded.numbers.get(), corners}, room, context).count;
+      number_vertices(input, indices, {welded.numbers.get(), corners}, table, context).count;
   return welded;
 }
 

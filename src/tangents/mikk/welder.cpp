@@ -159,15 +159,13 @@ class Welder {
 }  // namespace
 
 Numbering number_vertices(const TangentInput& input, const uint32_t* vertices,
-                          std::span<uint32_t> numbers, std::span<uint32_t> room,
+                          std::span<uint32_t> numbers, std::span<uint32_t> table,
                           const Context& context) {
-  // A sparse table has few collisions, and a dense one few misses.
-  const uint64_t items = numbers.size();
-  const uint64_t size = std::clamp<uint64_t>(cached_table_size, 3 * items, 6 * items);
-  Welder welder(input, vertices, numbers, room.first(std::min<uint64_t>(size, room.size())));
+  const auto items = static_cast<uint32_t>(numbers.size());
+  Welder welder(input, vertices, numbers, table);
   for (uint32_t first = 0; first < items; first += Welder::batch_size) {
     context.check_cancelled();
-    const uint32_t count = std::min<uint32_t>(Welder::batch_size, items - first);
+    const uint32_t count = std::min(Welder::batch_size, items - first);
     vertices ? welder.add_batch<true>(first, count) : welder.add_batch<false>(first, count);
   }
   return welder.result();

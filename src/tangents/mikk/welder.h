@@ -13,10 +13,10 @@ struct Numbering {
 };
 
 /// Fills `numbers` for the input's first vertices, or for those that `vertices` lists: equal ones
-/// get the same number, in order of first appearance. `room` is for a hash table, and must be
+/// get the same number, in order of first appearance. `table` is memory to work in, and must be
 /// longer than `numbers`.
 Numbering number_vertices(const TangentInput& input, const uint32_t* vertices,
-                          std::span<uint32_t> numbers, std::span<uint32_t> room,
+                          std::span<uint32_t> numbers, std::span<uint32_t> table,
                           const Context& context);
 
 }  // namespace moulage::mikk

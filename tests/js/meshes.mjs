@@ -1,0 +1,28 @@
+// Meshes for the package's tests, as the arguments of generateTangents. Browsers load this too.
+
+/** A bumpy sheet of side × side cells whose UVs are mirrored down the middle. */
+export function indexedSheet(side) {
+  const [positions, normals, uvs, indices] = [[], [], [], []];
+  for (let y = 0; y <= side; y++) {
+    for (let x = 0; x <= side; x++) {
+      const [tilt, v] = [((x * 7 + y * 3) % 5) / 10, uvs.length / 2];
+      positions.push(x + tilt, y, tilt * tilt);
+      normals.push(tilt, 0, Math.sqrt(1 - tilt * tilt));
+      uvs.push(Math.abs(x - side / 2), y + tilt / 2);
+      if (x < side && y < side) indices.push(v, v + 1, v + side + 2, v, v + side + 2, v + side + 1);
+    }
+  }
+  return [...[positions, normals, uvs].map((a) => Float32Array.from(a)), Uint32Array.from(indices)];
+}
+
+/** The rows of `values`, each of `width` numbers, that `indices` lists. */
+export const gather = (values, width, indices) =>
+  Float32Array.from(
+    { length: width * indices.length },
+    (_, i) => values[width * indices[Math.floor(i / width)] + (i % width)],
+  );
+
+export function sheet(side) {
+  const [positions, normals, uvs, indices] = indexedSheet(side);
+  return [gather(positions, 3, indices), gather(normals, 3, indices), gather(uvs, 2, indices)];
+}

@@ -1,0 +1,3 @@
+import { generateTangents } from 'moulage';
+
+export const tangents: Float32Array = generateTangents([], [], []);
