@@ -31,7 +31,7 @@ Mesh plane_mesh(const cloth::PlaneCollider& plane, const Box& cloth) {
   // A hair below, so that the cloth that lies on the plane is not cut by it.
   const double height = dot(cloth.center() - plane.point, normal);
   const Vec3 middle = cloth.center() - normal * (height + std::copysign(1e-3, height + 1e-6));
-  return transformed(make_grid(Vec2(1.25 * length(cloth.size())), 1, 1),
+  return transformed(make_grid(Vec2(1.05 * length(cloth.size())), 1, 1),
                      Mat4({across, 0}, {cross(normal, across), 0}, {normal, 0}, {middle, 1}));
 }
 

@@ -5,6 +5,7 @@
 #include "moulage/ops/camera_field.h"
 #include "moulage/ops/operation.h"
 #include "moulage/ops/resolution_field.h"
+#include "moulage/ops/stroke_fields.h"
 #include "moulage/ops/workbench.h"
 #include "moulage/paint/tracing.h"
 #include "moulage/stroke/spline.h"
@@ -52,7 +53,7 @@ void prepare(Object& object, const Value& resolution, const Context& context) {
 paint::Brush read_brush(const Value& args) {
   paint::Brush brush = paint::brush_named(args["brush"].text());
   brush.color = args["color"].color();
-  brush.radius = args["radius"].number();
+  brush.radius = args[args["radius"] ? "radius" : "pixel_radius"].number();
   brush.opacity = args["opacity"].number();
   if (const Value hardness = args["hardness"]) brush.hardness = hardness.number();
   if (const Value flow = args["flow"]) brush.flow = flow.number();
@@ -60,17 +61,9 @@ paint::Brush read_brush(const Value& args) {
   return brush;
 }
 
-std::vector<StrokePoint> read_points(const Value& args) {
-  const char* key = args["uv"] ? "uv" : args["path"] ? "path" : "screen";
-  const size_t coordinates = args["path"] ? 3 : 2;
-  std::vector<StrokePoint> points;
-  for (const Value& point : args[key].items()) {
-    const double pressure = point.number_at(coordinates, 1);
-    if (pressure < 0 || pressure > 1) {
-      fail("{}[{}]: its pressure is {}, but must be from 0 to 1", key, points.size(), pressure);
-    }
-    points.push_back({coordinates == 3 ? point.vec3() : Vec3(point.vec2(), 0), pressure});
-  }
+std::vector<StrokePoint> read_samples(const Value& args) {
+  const auto points = args["path"] ? read_points(args, "path", 3)
+                                   : read_points(args, args["uv"] ? "uv" : "screen", 2);
   return args["smooth"].boolean() ? spline_through(points) : points;
 }
 
@@ -97,7 +90,7 @@ void paint_stroke(Step& step) {
   const paint::Brush brush = read_brush(args);
 
   const Value uv = args["uv"], path = args["path"], repeat = args["repeat"];
-  const std::vector<StrokePoint> points = read_points(args);
+  const std::vector<StrokePoint> points = read_samples(args);
 
   std::optional<paint::Target> target;
   if (!uv) {
@@ -126,8 +119,9 @@ void paint_stroke(Step& step) {
     } else if (path) {
       image = paint::trace_path(image, brush, moved, *target, step.context);
     } else {
-      image = paint::trace_screen(image, brush, moved, read_camera(args["camera"]),
-                                  args["size"].vec2(), *target, step.context);
+      const paint::View view{read_camera(args["camera"]), args["size"].vec2(),
+                             bool(args["pixel_radius"])};
+      image = paint::trace_screen(image, brush, moved, view, *target, step.context);
     }
   }
   if (image == object.painting.paint()) {
@@ -137,10 +131,13 @@ void paint_stroke(Step& step) {
 }
 
 void check_stroke(const Value& args) {
-  (void)read_points(args);
-  if (!args["screen"]) return;
-  if (!args["camera"]) fail("\"screen\" needs a \"camera\" to look through");
-  (void)read_camera(args["camera"]);
+  check_view(args);
+  (void)read_samples(args);
+  if (args["radius"] && args["pixel_radius"])
+    fail("give only one of \"radius\" and \"pixel_radius\"");
+  if (!args["radius"] && !args["pixel_radius"]) {
+    fail("\"radius\" is missing; it must be a number above 0");
+  }
 }
 
 void fill(Step& step) {
@@ -171,13 +168,6 @@ void export_texture(Step& step) {
   write_file(step.args["path"].path(), as_text(png.span()));
 }
 
-Field points_field(Field::Words name, Field::Words help, int coordinates) {
-  return Field::list(name, help,
-                     Field::vector("", "A point, then perhaps a pressure from 0 to 1", coordinates,
-                                   coordinates + 1))
-      .between(1);
-}
-
 }  // namespace
 
 void add_paint_operations(std::vector<Operation>& all) {
@@ -190,31 +180,33 @@ void add_paint_operations(std::vector<Operation>& all) {
   all.push_back(
       {"paint.stroke",
        "Paints or erases along a line. The brush is round in the world.",
-       {object, Field::choice("brush", "The brush", paint::brush_names()).or_else(R"("ink")"),
-        Field::color("color", "The paint; its alpha multiplies opacity").or_else(R"("#000000")"),
-        Field::number("radius", "In texels along u for uv, world units for path, pixels for screen")
-            .positive(1e9)
-            .required(),
-        points_field("uv", "Points of the texture, with [0, 0] at its top left", 2),
-        points_field("path", "World points, which are laid onto the surface", 3),
-        points_field("screen", "Pixels of the camera's picture, from its top left", 2),
-        camera_field("For screen"),
-        Field::size("size", "Of the camera's picture")
-            .in("pixels")
-            .between(1, max_image_side)
-            .or_else("[1280, 720]"),
-        Field::boolean("smooth", "Curve through the points").or_else("false"),
-        share("opacity", "The most that the stroke covers").or_else("1"),
-        share("hardness", "The solid share of the radius; by default the brush's"),
-        share("flow", "How much one dab covers; by default the brush's"),
-        Field::number("spacing", "Between dabs; by default the brush's")
-            .in("radii")
-            .between(0.01, 1000),
-        Field::record("repeat", "Draws the stroke several times, for stripes and patterns",
+       with_view({object,
+                  Field::choice("brush", "The brush", paint::brush_names()).or_else(R"("ink")"),
+                  Field::color("color", "The paint; its alpha multiplies opacity")
+                      .or_else(R"("#000000")"),
+                  Field::number(
+                      "radius",
+                      "In world units, or for uv in texels along u; this or pixel_radius is needed")
+                      .positive(1e9),
+                  points_field("uv", "Points of the texture, with [0, 0] at its top left", 2),
+                  points_field("path", "World points, which are laid onto the surface", 3),
+                  points_field("screen", "Pixels of the camera's picture, from its top left", 2),
+                  Field::number("pixel_radius", "For screen, in place of radius")
+                      .in("pixels")
+                      .positive(1e9),
+                  Field::boolean("smooth", "Curve through the points").or_else("false"),
+                  share("opacity", "The most that the stroke covers").or_else("1"),
+                  share("hardness", "The solid share of the radius; by default the brush's"),
+                  share("flow", "How much one dab covers; by default the brush's"),
+                  Field::number("spacing", "Between dabs; by default the brush's")
+                      .in("radii")
+                      .between(0.01, 1000),
+                  Field::record(
+                      "repeat", "Draws the stroke several times, for stripes and patterns",
                       {Field::integer("count", "Strokes in all").between(1, 10'000).required(),
                        Field::vector("step", "From each to the next, in the points' units", 2, 3)
                            .required()}),
-        resolution},
+                  resolution}),
        paint_stroke,
        {"uv", "path", "screen"},
        check_stroke});

@@ -11,7 +11,7 @@ constexpr double least_opacity = 0.05;
 bool is_visible_at(const Object& object, const Surface& surface, const SurfaceHit& hit) {
   if (!object.painting) return true;
   const auto& slots = surface.topology().face_materials;
-  const size_t slot = slots.size() == 0 ? 0 : slots[hit.face];
+  const size_t slot = slots.empty() ? 0 : slots[hit.face];
   const std::optional<Vec2> uv = uv_at(surface, hit);
   return !uv || slot >= object.materials.size() ||
          object.painting.opacity_at(object.materials[slot], *uv) >= least_opacity;

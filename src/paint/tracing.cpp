@@ -121,20 +121,23 @@ TiledImage trace_path(const TiledImage& image, const Brush& brush,
 }
 
 TiledImage trace_screen(const TiledImage& image, const Brush& brush,
-                        std::span<const StrokePoint> points, const Camera& camera, Vec2 size,
-                        Target& target, const Context& context) {
+                        std::span<const StrokePoint> points, const View& view, Target& target,
+                        const Context& context) {
   Batches batches(image, brush, context);
   // Every dab has a ray of its own, so nothing is drawn between hits on either side of a gap.
   walk(points, brush, [&](const StrokePoint& point, double done) {
-    const double spacing = brush.radius_at(point.pressure) * brush.spacing;
-    const Ray ray = camera.ray(Vec2(point.position), size);
+    const Ray ray = view.camera.ray(Vec2(point.position), view.size);
     const auto hit = cast_ray(target.surface, target.placement, ray);
-    if (!hit) return spacing;
+    if (!hit) return 1.0;  // Look again a pixel further on
+    const double pixel = view.camera.pixel_size(hit->position, view.size);
     Brush in_world = brush;
-    in_world.radius *= camera.pixel_size(hit->position, size);
-    batches.add(target.dabs.dab(in_world, hit->face, hit->position, point.pressure), done);
+    if (view.radius_in_pixels) in_world.radius *= pixel;
+    Dab dab = target.dabs.dab(in_world, hit->face, hit->position, point.pressure);
     // On a surface that slopes away a pixel is a longer step, and the line would break into dots.
-    return spacing * std::max(0.1, std::abs(dot(hit->normal, ray.direction)));
+    const double facing = std::max(0.1, std::abs(dot(hit->normal, ray.direction)));
+    const double spacing = dab.radius * brush.spacing * facing / pixel;
+    batches.add(std::move(dab), done);
+    return spacing;
   });
   return batches.finish();
 }

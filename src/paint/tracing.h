@@ -32,9 +32,16 @@ struct Target {
                                     std::span<const StrokePoint> points, Target& target,
                                     const Context& context);
 
-/// Paints what a camera sees along points in a picture of `size`. The radius is in pixels too.
+/// The picture that a stroke is drawn over.
+struct View {
+  Camera camera;
+  Vec2 size{1};                   ///< In pixels
+  bool radius_in_pixels = false;  ///< Otherwise the brush's radius is in world units
+};
+
+/// Paints what a camera sees along points that are pixels of its picture.
 [[nodiscard]] TiledImage trace_screen(const TiledImage& image, const Brush& brush,
-                                      std::span<const StrokePoint> points, const Camera& camera,
-                                      Vec2 size, Target& target, const Context& context);
+                                      std::span<const StrokePoint> points, const View& view,
+                                      Target& target, const Context& context);
 
 }  // namespace moulage::paint

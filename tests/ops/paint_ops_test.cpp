@@ -56,7 +56,8 @@ TEST_F(PaintOps, KeepTheBrushRoundOnAWideScaledBentCanvas) {
   for (
       const char* points :
       {R"("radius": 8, "uv": [[0.5, 0.5]])", R"("radius": 0.25, "path": [[0, 0, 0]])",
-       R"("radius": 25, "screen": [[100, 100]], "size": [200, 200], "camera": {"position": [0, 0, 1], "fov": 90})"}) {
+       R"("radius": 0.25, "screen": [[640, 360]], "camera": {"position": [0, 0, 7]})",
+       R"("pixel_radius": 25, "screen": [[100, 100]], "size": [200, 200], "camera": {"position": [0, 0, 1], "fov": 90})"}) {
     run(R"({"op": "paint.fill", "object": "c", "color": "#00000000"})");
     run(text(R"({{"op": "paint.stroke", "object": "c", {}}})", points));
     EXPECT_NEAR(extent().x, 16, 0.2) << points;
@@ -94,6 +95,14 @@ TEST_F(PaintOps, LieOverATextureThatIsSetBeforeOrAfter) {
   run(R"({"op": "paint.fill", "object": "c", "color": "#ff000080"})");
   run(set_texture);
   EXPECT_EQ(pixel(exported(), 3, 3), glm::ivec4(128, 127, 0, 255));
+}
+
+TEST_F(PaintOps, FindTheRightFacesAfterDynamicDetail) {
+  run(R"({"op": "add.canvas", "name": "c", "resolution": 128, "segments": 48})");
+  run(R"({"op": "sculpt.stroke", "object": "c", "brush": "smooth", "radius": 0.3, "detail": 0.15, "dabs": [[0, 0.3, 0]]})");
+  run(R"({"op": "paint.stroke", "object": "c", "radius": 0.125, "path": [[0, 0, 0]]})");
+  EXPECT_NEAR(extent().x, 32, 1);
+  EXPECT_NEAR(extent().y, 32, 1);
 }
 
 TEST_F(PaintOps, NameWhatCannotBePainted) {

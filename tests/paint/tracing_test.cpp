@@ -51,8 +51,8 @@ TEST(Tracing, GivesALineTheSameTexelsFromTwoEventsOrTwoHundred) {
                             [](Vec2) { return Mat2(1); }, serial),
                         trace_path(clear, with(0.04), line({-0.4, 0.4, 0.1}, {0.41, -0.41, 0}, n),
                                    sheet.target, serial),
-                        trace_screen(clear, with(9), line({90, 90, 0}, {211, 211, 0}, n), {},
-                                     {300, 300}, sheet.target, serial)};
+                        trace_screen(clear, with(9), line({90, 90, 0}, {211, 211, 0}, n),
+                                     {{}, {300, 300}, true}, sheet.target, serial)};
     };
     const auto few = strokes(2), many = strokes(200);
     for (size_t kind = 0; kind < few.size(); ++kind) {
@@ -72,7 +72,7 @@ TEST(Tracing, LiftsTheBrushWhileAStrokeIsOffTheSurface) {
 
   for (const TiledImage& image :
        {trace_path(clear, {.radius = 0.03}, path, sheet.target, serial),
-        trace_screen(clear, {.radius = 5}, screen, {}, {300, 300}, sheet.target, serial)}) {
+        trace_screen(clear, {.radius = 5}, screen, {{}, {300, 300}, true}, sheet.target, serial)}) {
     for (int y = 0; y < 64; ++y) {
       ASSERT_EQ(image.texel(32, y).a, 1) << y;
       ASSERT_EQ(image.texel(96, y).a, 1) << y;
@@ -91,8 +91,9 @@ TEST(Tracing, LeavesWhatAFoldHidesClean) {
   }
   Model sheet(folded);
   const std::vector<StrokePoint> across{{{10, 150, 0}}, {{290, 150, 0}}};
-  const TiledImage image = trace_screen(clear, {.radius = 12}, across, {.orthographic = true},
-                                        {300, 300}, sheet.target, serial);
+  const TiledImage image =
+      trace_screen(clear, {.radius = 12}, across, {{.orthographic = true}, {300, 300}, true},
+                   sheet.target, serial);
   EXPECT_EQ(image.texel(40, 64).a, 1);
   EXPECT_EQ(image.texel(110, 64).a, 1);
   for (int x = 45; x < 98; ++x) ASSERT_EQ(image.texel(x, 64).a, 0) << x;
