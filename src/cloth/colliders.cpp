@@ -13,14 +13,14 @@ namespace moulage::cloth::HWY_NAMESPACE {
 
 /// The points of one vector that a collider stops, and where they aim instead.
 struct Stopped {
-  Mask mask;
+  Truth mask;
   Real3 aim;
 };
 
 HWY_INLINE Stopped stop(const SphereCollider& sphere, const Real3& /*from*/, const Real3& to) {
   const Real3 center = all(sphere.center), outward = to - center;
   const Real squared = dot(outward, outward);
-  const Mask inside = hn::Lt(squared, all(sphere.radius * sphere.radius));
+  const Truth inside = hn::Lt(squared, all(sphere.radius * sphere.radius));
   if (hn::AllFalse(tag, inside)) return {inside, to};
   // From the very centre, every way out is the nearest: take the top.
   return {inside,
@@ -33,7 +33,7 @@ HWY_INLINE Stopped stop(const PlaneCollider& plane, const Real3& from, const Rea
   const Real on_plane = all(-1e-9);
   const Real3 point = all(plane.point), normal = all(plane.normal);
   const Real height = dot(to - point, normal);
-  const Mask was_in_front = hn::Ge(dot(from - point, normal), on_plane);
+  const Truth was_in_front = hn::Ge(dot(from - point, normal), on_plane);
   const Real clearance = hn::IfThenElse(was_in_front, all(plane_clearance), all(-plane_clearance));
   return {hn::Xor(was_in_front, hn::Ge(height, on_plane)), to + normal * (clearance - height)};
 }
@@ -46,7 +46,7 @@ HWY_INLINE void collide_with(const Collider collider, Friction friction, const d
   for (ptrdiff_t i = range.begin; i < range.end; i += lanes) {
     const Real3 from = before[i], to = after[i];
     const Stopped stopped = stop(collider, from, to);
-    const Mask mask = hn::And(stopped.mask, is_positive(mobility + i));
+    const Truth mask = hn::And(stopped.mask, is_positive(mobility + i));
     if (hn::AllFalse(tag, mask)) continue;
     after.store(i, choose(mask, from + (stopped.aim - from) * slip, to));
   }

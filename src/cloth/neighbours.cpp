@@ -104,8 +104,8 @@ Box box_of_moves(const Points& from, const Points& to, PointRange range) {
   ptrdiff_t i = range.begin;
   for (; i + lanes <= end; i += lanes) {
     const Real3 move = after[i] - before[i];
-    low = {Min(low.x, move.x), Min(low.y, move.y), Min(low.z, move.z)};
-    high = {Max(high.x, move.x), Max(high.y, move.y), Max(high.z, move.z)};
+    low = min(low, move);
+    high = max(high, move);
   }
   Box box{{ReduceMin(tag, low.x), ReduceMin(tag, low.y), ReduceMin(tag, low.z)},
           {ReduceMax(tag, high.x), ReduceMax(tag, high.y), ReduceMax(tag, high.z)}};

@@ -7,41 +7,16 @@
 #define MOULAGE_CLOTH_POINTS_INL_H
 #endif
 
-#include <hwy/highway.h>
-
 #include "moulage/cloth/points.h"
+#include "moulage/mesh/blocks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moulage::cloth::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace moulage::HWY_NAMESPACE;  // Real3 and its arithmetic
 
-using Tag = hn::CappedTag<double, block_size>;
-using Real = hn::Vec<Tag>;
-using Mask = hn::Mask<Tag>;
+static_assert(block_size % lanes == 0);
 inline constexpr Tag tag;
-inline constexpr ptrdiff_t lanes = hn::MaxLanes(tag);
-
-struct Real3 {
-  Real x, y, z;
-};
-
-HWY_INLINE Real all(double value) { return hn::Set(tag, value); }
-HWY_INLINE Real3 all(const Vec3& v) { return {all(v.x), all(v.y), all(v.z)}; }
-
-HWY_INLINE Real3 operator+(const Real3& a, const Real3& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE Real3 operator-(const Real3& a, const Real3& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE Real3 operator*(const Real3& a, Real k) { return {a.x * k, a.y * k, a.z * k}; }
-HWY_INLINE Real dot(const Real3& a, const Real3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
-HWY_INLINE Real3 choose(Mask mask, const Real3& yes, const Real3& no) {
-  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
-          hn::IfThenElse(mask, yes.z, no.z)};
-}
 
 /// The arrays of a Points, held in registers: the compiler must assume that any vector store
 /// changes the pointers inside the original.
@@ -66,7 +41,7 @@ HWY_INLINE Coordinates<double> writing(Points& points) {
   return {points.x.data(), points.y.data(), points.z.data()};
 }
 
-HWY_INLINE Mask is_positive(const double* values) {
+HWY_INLINE Truth is_positive(const double* values) {
   return hn::Gt(hn::LoadU(tag, values), all(0.0));
 }
 

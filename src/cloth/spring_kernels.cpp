@@ -19,7 +19,7 @@ void measure_tension(SpringNet& net, const Points& now, PointRange range) {
     for (ptrdiff_t i = range.begin; i < range.end; i += lanes) {
       const Real3 along = x[i + offset] - x[i];
       const Real length = Sqrt(dot(along, along)), rest = hn::Load(tag, rests + i);
-      const Mask pulls = hn::Gt(Min(rest, length), all(0.0));
+      const Truth pulls = hn::Gt(Min(rest, length), all(0.0));
       hn::Store(IfThenElseZero(pulls, stiffness * (length - rest) / length), tag, tensions + i);
     }
   }
@@ -57,12 +57,12 @@ void repel(const SpringNet& net, const Neighbours& neighbours, double distance, 
     for (const int32_t offset : neighbours.offsets(i / block_size)) {
       const Real3 away = here - x[i + offset];
       const Real squared = dot(away, away);
-      const Mask close = hn::And(hn::Lt(squared, apart * apart), hn::Gt(squared, zero));
+      const Truth close = hn::And(hn::Lt(squared, apart * apart), hn::Gt(squared, zero));
       if (hn::AllFalse(tag, close)) continue;
       sum = sum + away * IfThenElseZero(close, apart / Sqrt(squared) - one);
       count = count + IfThenElseZero(close, one);
     }
-    const Mask moves = hn::And(hn::Gt(count, zero), is_positive(net.mobility.data() + i));
+    const Truth moves = hn::And(hn::Gt(count, zero), is_positive(net.mobility.data() + i));
     x_repelled.store(i, choose(moves, here + sum * (all(share) / Max(count, one)), here));
   }
 }
@@ -78,14 +78,14 @@ bool shorten(const SpringNet& net, const SpringFamily& family, uint64_t turn_bit
   for (ptrdiff_t i = range.begin; i < range.end; i += lanes) {
     const Real3 start = x[i], along = x[i + offset] - start;
     const Real squared = dot(along, along), limit = hn::Load(tag, rests + i) * all(stretch_limit);
-    const Mask too_long = hn::And(hn::Gt(squared, limit * limit), hn::Gt(limit, all(0.0)));
+    const Truth too_long = hn::And(hn::Gt(squared, limit * limit), hn::Gt(limit, all(0.0)));
     if (hn::AllFalse(tag, too_long)) continue;
     any = true;
 
     const auto in_turn = hn::TestBit(hn::Load(bits, turns + i), hn::Set(bits, turn_bit));
     const Real start_free = hn::Load(tag, mobility + i);
     const Real end_free = hn::LoadU(tag, mobility + i + offset), free_ends = start_free + end_free;
-    const Mask shortened =
+    const Truth shortened =
         hn::And(hn::And(too_long, hn::RebindMask(tag, in_turn)), hn::Gt(free_ends, all(0.0)));
     if (hn::AllFalse(tag, shortened)) continue;
 
