@@ -20,11 +20,12 @@ const calls = {
   mikktspace: () => mikktspace.generateTangents(positions, normals, uvs),
 };
 
-const ROUNDS = 3;
+const ROUNDS = 4;
 const best = Object.fromEntries(names.map((name) => [name, Infinity]));
 for (let round = 0; round < ROUNDS; round++) {
   for (const name of names) {
-    if (round > 0 && name === 'mikktspace' && best[name] > 1) continue;
+    // One call is enough to time a peer that takes seconds and is far behind.
+    if (round > 0 && best[name] > Math.max(1, 10 * best.moulage)) continue;
     const until = performance.now() + (1000 * Number(seconds)) / ROUNDS;
     do {
       const start = performance.now();

@@ -23,7 +23,11 @@ target_include_directories(tangents PRIVATE "${headers}/ours")
 target_include_directories(tangents SYSTEM PRIVATE "${headers}/theirs")
 target_compile_definitions(tangents PRIVATE NDEBUG HWY_COMPILE_ONLY_STATIC)
 target_compile_options(tangents PRIVATE -O3 -msimd128)
+# The entry point must stay small, and little time is spent in these.
+set(cold quads reindex wildcards)
+list(TRANSFORM cold REPLACE .+ "${engine}/tangents/mikk/\\0.cpp")
+set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
 # Above -O1, the link needs a newer Binaryen than the environment's.
 target_link_options(tangents PRIVATE -O1 --no-entry -Wno-version-check -sSTANDALONE_WASM
-  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=256KB -sMALLOC=dlmalloc)
+  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=256KB -sMALLOC=emmalloc)
 target_link_libraries(tangents PRIVATE moulage_settings)

@@ -69,8 +69,8 @@ test('plain arrays, doubles and indices give the same tangents', () => {
   assert.deepEqual(generateTangents([], [], []), new Float32Array());
 });
 
-test('a mesh too large to weld in one table gives the same tangents', () => {
-  assert.deepEqual(generateTangents(...sheet(320)), generateTangents(...indexedSheet(320)));
+test('a mesh that is welded in several runs gives the same tangents', () => {
+  assert.deepEqual(generateTangents(...sheet(160)), generateTangents(...indexedSheet(160)));
 });
 
 test('re-indexing splits only the vertices on the mirror', () => {

@@ -24,7 +24,17 @@ void expect_the_c_librarys_angles(uint32_t step) {
 
 TEST(Angles, AreTheCLibrarys) { expect_the_c_librarys_angles(257); }
 
-// Takes half a minute. Run it with --gtest_also_run_disabled_tests after changing the polynomial.
+// In doubles, these two fall exactly halfway between floats, so a C library whose last bit differs
+// from the reference's would round them the other way.
+TEST(Angles, RoundTheTwoTiesAsTheReferenceDoes) {
+  const float cosines[16] = {1.5893254712295857e-08f, 0.00024868646869435906f};
+  float angles[16];
+  write_angles(ArcCosine(), cosines, angles);
+  EXPECT_EQ(angles[0], 1.5707962512969971f);
+  EXPECT_EQ(angles[1], 1.5705475807189941f);
+}
+
+// Takes ten seconds. Run it with --gtest_also_run_disabled_tests after changing the polynomial.
 TEST(Angles, DISABLED_AreTheCLibrarysForEveryFloat) { expect_the_c_librarys_angles(1); }
 
 }  // namespace

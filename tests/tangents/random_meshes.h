@@ -21,7 +21,7 @@ void add_extreme_numbers(Soup& soup, Random& random);
 /// A flat fan about vertex 0, whose tangents turn by `turns` of a circle from first to last.
 Soup fan(uint32_t triangles, double turns);
 
-/// A fan of one sign whose tangents are +x or −x, since its faces overlap.
+/// A fan of one sign that is folded over, so that its tangents are +x and then −x.
 Soup folded_fan(uint32_t triangles);
 
 }  // namespace moulage::test

@@ -100,8 +100,10 @@ TEST_P(FacesOf, ExtremeNumbersFollowTheRules) {
 }
 
 TEST_P(FacesOf, SheetsThatSpanManyTasksFollowTheRules) {
-  Random random(1);
-  expect_the_rules_hold(damaged_sheet(random, GetParam() == 3 ? 160 : 190, GetParam()));
+  Random random(GetParam());
+  Soup soup = damaged_sheet(random, 140, GetParam());
+  soup.normals[soup.normals.size() / 2] = NAN;
+  expect_the_rules_hold(soup);
 }
 
 TEST(Tangents, LargeFansFollowTheRulesHoweverFarTheirTangentsTurn) {

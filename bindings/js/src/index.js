@@ -8,12 +8,13 @@ export const isReady = true;
 export const ready = Promise.resolve();
 
 /**
+ * A copy of part of the engine's memory. Unlike slice(), the constructor does not zero it first.
  * @param {import("./engine.js").Engine} engine
  * @param {number} address
  * @param {number} count Of four-byte numbers
  */
 function copyOut(engine, address, count) {
-  return new Uint32Array(engine.memory.buffer, address >>> 0, count).slice().buffer;
+  return new Uint32Array(new Uint32Array(engine.memory.buffer, address >>> 0, count)).buffer;
 }
 
 /**

@@ -16,7 +16,7 @@ std::vector<uint32_t> first_twins(const TangentInput& input, const float* tangen
                                   const Context& context) {
   Welded welded;
   if (!input.indices) {
-    std::vector<uint32_t> room(3 * input.corner_count());
+    std::vector<uint32_t> room(5 * input.corner_count() / 2 + 1);
     welded = weld_corners(input, room, context);
   }
   const auto vertex_at = [&](uint32_t corner) {

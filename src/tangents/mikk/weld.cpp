@@ -1,7 +1,7 @@
 #include "moulage/tangents/mikk/weld.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cstring>
 #include <vector>
 
 #include "moulage/tangents/mikk/welder.h"
@@ -9,8 +9,7 @@
 namespace moulage::mikk {
 namespace {
 
-/// As many corners as have a hash table that stays in the second-level cache.
-constexpr size_t run_size = 1 << 15;
+constexpr size_t run_size = 1 << 16;
 
 /// Part of the room, for a hash table of about that many distinct vertices. A sparse one has few
 /// collisions, and a dense one few misses.
@@ -20,43 +19,30 @@ std::span<uint32_t> table_for(uint64_t distinct, std::span<uint32_t> room) {
   return room.first(std::min<uint64_t>(size, room.size()));
 }
 
-TangentInput from_vertex(TangentInput input, size_t first) {
-  input.positions.data = input.positions[first];
-  input.normals.data = input.normals[first];
-  input.uvs.data = input.uvs[first];
-  return input;
-}
-
-/// Welds each run of corners on its own, and then what is left of them all. Faces that are near in
-/// a file are mostly near in space, so a sixth or so is left, and only that misses the cache.
-Welded weld_in_runs(const TangentInput& input, const uint32_t* indices, std::span<uint32_t> room,
-                    const Context& context) {
-  const size_t corners = input.corner_count();
+/// Welds a mesh without indices in two steps. Faces that are near in a file are mostly near in
+/// space, so the first, which stays in the cache and on every thread, leaves a fifth or so.
+Welded weld_in_runs(const TangentInput& input, std::span<uint32_t> room, const Context& context) {
+  const size_t corners = input.vertex_count;
   Welded welded{.own_indices = make_scratch<uint32_t>(corners)};
   uint32_t* places = welded.own_indices.get();
   welded.indices = places;
 
-  std::vector<uint32_t> starts((corners + run_size - 1) / run_size + 1);
+  std::vector<uint32_t> counts((corners + run_size - 1) / run_size);
   context.parallel_for(corners, run_size, [&](size_t begin, size_t end) {
-    constexpr size_t table_size = 2 * run_size;
-    const Scratch<uint32_t> table = make_scratch<uint32_t>(table_size);
-    starts[begin / run_size + 1] =
-        number_vertices(indices ? input : from_vertex(input, begin),
-                        indices ? indices + begin : nullptr, {places + begin, places + end},
-                        {table.get(), table_size}, context)
-            .count;
+    counts[begin / run_size] = drop_recent_repeats(input, begin, end, places, &room[begin]);
   });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  uint32_t kept = counts[0];
+  for (size_t begin = run_size; begin < corners; begin += run_size) {
+    const uint32_t count = counts[begin / run_size];
+    std::memmove(&room[kept], &room[begin], count * sizeof(uint32_t));
+    for (uint32_t& place : std::span(places + begin, std::min(run_size, corners - begin)))
+      place += kept;
+    kept += count;
+  }
 
-  const std::span<uint32_t> left = room.first(starts.back());
-  context.parallel_for(corners, run_size, [&](size_t begin, size_t end) {
-    const uint32_t start = starts[begin / run_size];
-    for (size_t corner = begin; corner < end; ++corner)
-      left[places[corner] += start] = indices ? indices[corner] : corner;
-  });
-  welded.numbers = make_scratch<uint32_t>(left.size());
-  welded.count = number_vertices(input, left.data(), {welded.numbers.get(), left.size()},
-                                 table_for(left.size(), room.subspan(left.size())), context)
+  welded.numbers = make_scratch<uint32_t>(kept);
+  welded.count = number_vertices(input, room.data(), {welded.numbers.get(), kept},
+                                 table_for(kept, room.subspan(kept)), context)
                      .count;
   return welded;
 }
@@ -74,7 +60,7 @@ Welded weld_corners(const TangentInput& input, std::span<uint32_t> room, const C
     welded.count = numbering.count;
     if (!numbering.found_nan) return welded;
   }
-  if (corners > 16 * run_size) return weld_in_runs(input, indices, room, context);
+  if (!indices && corners > run_size / 4) return weld_in_runs(input, room, context);
 
   // Fewer than a third are distinct as a rule, but the table has a place for each.
   const std::span<uint32_t> table = table_for(corners / 3 + 1, room);

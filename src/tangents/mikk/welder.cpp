@@ -20,16 +20,55 @@ HWY_INLINE bool equal(const PackedVertex& a, const PackedVertex& b) {
 
 /// From a weighted sum of the 16-bit halves. Whole words would lose their signs and exponents,
 /// which are all that tell round numbers apart, off the top of the products.
-HWY_INLINE uint32_t hash(const PackedVertex& vertex, Halves low_weights, Halves high_weights) {
-  const auto weigh = [](Four values, Halves weights) {
-    const Four without_negative_zero = values + hn::Zero(d4);
-    return hn::WidenMulPairwiseAdd(hn::Full128<int32_t>(), hn::BitCast(d16, without_negative_zero),
-                                   weights);
-  };
-  const auto sums = hn::BitCast(hn::Full128<uint64_t>(),
-                                weigh(vertex.low, low_weights) + weigh(vertex.high, high_weights));
-  return (hn::ExtractLane(sums, 0) + hn::ExtractLane(sums, 1)) * 0x9e3779b97f4a7c15 >> 32;
-}
+struct Hash {
+  /// Data rather than constants, which V8 would rebuild at every use.
+  Halves low_weights =
+      hn::Dup128VecFromValues(d16, 26317, -19139, 30427, 22787, -28813, 17851, 24109, -31547);
+  Halves high_weights =
+      hn::Dup128VecFromValues(d16, -21493, 27691, 18433, -25219, 32003, -20717, -29387, 23333);
+
+  HWY_INLINE uint32_t operator()(Four low, Four high) const {
+    const auto weigh = [](Four values, Halves weights) {
+      return hn::WidenMulPairwiseAdd(hn::Full128<int32_t>(), hn::BitCast(d16, values), weights);
+    };
+    const auto sums =
+        hn::BitCast(hn::Full128<uint64_t>(), weigh(low, low_weights) + weigh(high, high_weights));
+    return (hn::ExtractLane(sums, 0) + hn::ExtractLane(sums, 1)) * 0x9e3779b97f4a7c15 >> 32;
+  }
+};
+
+/// The vertices seen last, one for each value of a short hash.
+class RecentVertices {
+ public:
+  RecentVertices() {
+    for (PackedVertex& vertex : vertices_) vertex.low = vertex.high = hn::NaN(d4);
+    std::ranges::fill(numbers_, 0);
+  }
+
+  /// Whether a vertex is new cannot be predicted, so nothing branches on it.
+  HWY_NOINLINE uint32_t add(TangentInput input, uint32_t begin, uint32_t end, uint32_t* numbers,
+                            uint32_t* kept) {
+    const Hash hash = hash_;
+    uint32_t count = 0;
+    for (uint32_t corner = begin; corner < end; ++corner) {
+      const PackedVertex vertex = load_vertex(input, corner);
+      const uint32_t place = hash(vertex.low, vertex.high) >> (32 - bits);
+      const uint32_t is_new = !equal(vertex, vertices_[place]);
+      vertices_[place] = vertex;
+      const uint32_t number = numbers_[place] + ((count - numbers_[place]) & -is_new);
+      numbers[corner] = numbers_[place] = number;
+      kept[count] = corner;
+      count += is_new;
+    }
+    return count;
+  }
+
+ private:
+  static constexpr int bits = 12;
+  Hash hash_;
+  PackedVertex vertices_[1 << bits];
+  uint32_t numbers_[1 << bits];
+};
 
 /// Whether an item is new cannot be predicted, so nothing branches on it. Each step is a loop of
 /// its own over a batch, in which the misses of the cache overlap.
@@ -71,10 +110,11 @@ class Welder {
   HWY_NOINLINE void hash_batch(uint32_t first, uint32_t count) {
     // Copies, which the compiler knows that the loop's stores leave alone.
     const TangentInput input = input_;
-    const Halves low_weights = weights_[0], high_weights = weights_[1];
+    const Hash hash = hash_;
     for (uint32_t item = first; Pending& pending : std::span(batch_, count)) {
       const PackedVertex vertex = load_vertex(input, Listed ? vertices_[item] : item);
-      const uint32_t code = hash(vertex, low_weights, high_weights);
+      // Adding 0 turns −0 into 0.
+      const uint32_t code = hash(vertex.low + hn::Zero(d4), vertex.high + hn::Zero(d4));
       pending.vertex = vertex;
       pending.code = code;
       ++item;
@@ -149,10 +189,7 @@ class Welder {
   volatile uint32_t seen_ = 0;
   uint32_t count_ = 0;
   bool found_nan_ = false;
-  /// Data rather than constants, which V8 would rebuild at every use.
-  Halves weights_[2] = {
-      hn::Dup128VecFromValues(d16, 26317, -19139, 30427, 22787, -28813, 17851, 24109, -31547),
-      hn::Dup128VecFromValues(d16, -21493, 27691, 18433, -25219, 32003, -20717, -29387, 23333)};
+  Hash hash_;
   Pending batch_[batch_size];
 };
 
@@ -169,6 +206,11 @@ Numbering number_vertices(const TangentInput& input, const uint32_t* vertices,
     vertices ? welder.add_batch<true>(first, count) : welder.add_batch<false>(first, count);
   }
   return welder.result();
+}
+
+uint32_t drop_recent_repeats(const TangentInput& input, uint32_t begin, uint32_t end,
+                             uint32_t* numbers, uint32_t* kept) {
+  return std::make_unique<RecentVertices>()->add(input, begin, end, numbers, kept);
 }
 
 }  // namespace moulage::mikk

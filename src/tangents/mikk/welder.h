@@ -19,4 +19,9 @@ Numbering number_vertices(const TangentInput& input, const uint32_t* vertices,
                           std::span<uint32_t> numbers, std::span<uint32_t> table,
                           const Context& context);
 
+/// A quicker and rougher numbering of the vertices [begin, end), which notices only repeats of
+/// recent vertices. Writes a vertex for each number to `kept`, and returns how many there are.
+uint32_t drop_recent_repeats(const TangentInput& input, uint32_t begin, uint32_t end,
+                             uint32_t* numbers, uint32_t* kept);
+
 }  // namespace moulage::mikk
