@@ -8,17 +8,15 @@
 #include <cstdio>
 #include <fstream>
 #include <map>
-#include <numeric>
 #include <sstream>
 
 #include "moulage/core/error.h"
-#include "moulage/core/random.h"
 #include "moulage/formats/model_file.h"
-#include "moulage/mesh/parts.h"
 #include "moulage/mesh/primitives.h"
 #include "moulage/sculpt/detail.h"
 #include "moulage/sculpt/sculptor.h"
 #include "moulage/spatial/queries.h"
+#include "tests/support/meshes.h"
 
 namespace {
 
@@ -68,22 +66,7 @@ Mesh irregular(const Mesh& mesh, double edge, const Context& context) {
   LiveSurface surface(Surface(mesh, context), context);
   const Vec3 center = mesh.bounds().center();
   apply_detail(surface, {}, {&center, 1}, length(mesh.bounds().size()), edge, context);
-  Mesh result = surface.surface().to_mesh(context);
-
-  Random random(1);
-  const auto shuffled = [&](size_t count) {
-    std::vector<uint32_t> order(count);
-    std::iota(order.begin(), order.end(), 0);
-    for (size_t i = count; i > 1; --i) std::swap(order[i - 1], order[random.below(i)]);
-    return order;
-  };
-  result = select_faces(result, shuffled(result.face_count()));
-  const std::vector<uint32_t> order = shuffled(result.vertex_count());
-  std::vector<uint32_t> number(order.size());
-  for (uint32_t i = 0; i < order.size(); ++i) number[order[i]] = i;
-  select_vertices(result, order);
-  for (uint32_t& vertex : result.corners.edit()) vertex = number[vertex];
-  return result;
+  return test::shuffled(surface.surface().to_mesh(context));
 }
 
 double mean_points_under(const Surface& surface, std::span<const Vec3> centers, double radius) {

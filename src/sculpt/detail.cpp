@@ -172,7 +172,8 @@ class Remesher {
   /// surface instead of making slivers. If one of those is protected, this edge stays too: slivers
   /// would otherwise pile up against it without end.
   bool split(const Edge& target) {
-    constexpr double much_longer = 1.6 * 1.6;
+    // From 1.5 up, an apex could hop for ever between the thirds of a protected edge.
+    constexpr double much_longer = 1.4 * 1.4;
     check_cancelled();
     for (;;) {
       const std::span<const Surgery::Wing> wings = surgery_.wings(target.a, target.b);

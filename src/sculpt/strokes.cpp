@@ -111,14 +111,14 @@ void ScreenStroke::move_to(const StrokePoint& sample, const Context& context) {
 }
 
 void ScreenStroke::follow(const StrokePoint& sample, const Context& context) {
-  spacer_.move_to(sample, [&](const StrokePoint& point) { return dab_at(point, context); });
-  if (sculptor_.brush() == Brush::Grab && press_) {
-    sculptor_.drag(at_press_depth(Vec2(sample.position)) - *press_, context);
+  if (!is_grabbing()) {
+    spacer_.move_to(sample, [&](const StrokePoint& point) { return dab_at(point, context); });
   }
+  if (is_grabbing()) sculptor_.drag(at_press_depth(Vec2(sample.position)) - *press_, context);
 }
 
 double ScreenStroke::dab_at(const StrokePoint& sample, const Context& context) {
-  if (sculptor_.brush() == Brush::Grab && press_) return infinity;
+  if (is_grabbing()) return size_.x;
   const Vec2 pixel(sample.position);
   const Ray ray = camera_.ray(pixel, size_);
   std::optional<Vec3> center;

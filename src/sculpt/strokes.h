@@ -49,6 +49,7 @@ class ScreenStroke {
   [[nodiscard]] size_t dab_count() const { return dab_count_; }
 
  private:
+  [[nodiscard]] bool is_grabbing() const { return press_ && sculptor_.brush() == Brush::Grab; }
   void follow(const StrokePoint& sample, const Context& context);
   /// Returns the pixels to travel before the next dab.
   double dab_at(const StrokePoint& sample, const Context& context);

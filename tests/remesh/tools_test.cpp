@@ -6,7 +6,7 @@
 #include "moulage/remesh/extract.h"
 #include "moulage/remesh/subdivide.h"
 #include "moulage/remesh/symmetrize.h"
-#include "tests/remesh/shape.h"
+#include "tests/support/shape.h"
 
 namespace moulage {
 namespace {

@@ -6,7 +6,7 @@
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/parts.h"
 #include "moulage/mesh/primitives.h"
-#include "tests/remesh/shape.h"
+#include "tests/support/shape.h"
 
 namespace moulage {
 namespace {
