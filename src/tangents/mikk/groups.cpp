@@ -53,10 +53,10 @@ class FanProof {
   Step steps_[1 << bits];
 };
 
-/// Sums a vertex whose corners are all in one group and all agree. Returns false, having changed
-/// nothing, for any other.
+/// Sums a vertex whose corners are all in one group and all agree, or are all in none. Returns
+/// false, having changed nothing, for any other.
 HWY_INLINE bool sum_easy_vertex(uint32_t vertex, Rings::Cursor first, Shares shares,
-                                FanProof& proof) {
+                                Four unassigned, FanProof& proof) {
   Four sum = hn::Zero(d4), all = sum;
   uint32_t count = 0, ends = 0;
   for (Rings::Cursor at = first; at; at.advance(), ++count) {
@@ -68,26 +68,27 @@ HWY_INLINE bool sum_easy_vertex(uint32_t vertex, Rings::Cursor first, Shares sha
     ends ^= from ^ to;
   }
   const uint32_t flags = flags_of(all);
-  if (flags & (flag::wildcard | flag::set_aside) || (flags & flag::sign) == flag::sign ||
-      flag::may_oppose(flags) || !proof.holds(vertex, count, first.previous_vertex(), ends))
-    return false;
-
-  const Four tangent = finish_tangent(sum, w_of(flags));
+  Four tangent = unassigned;
+  if (flags & flag::sign) {
+    if (flags & (flag::wildcard | flag::set_aside) || (flags & flag::sign) == flag::sign ||
+        flag::may_oppose(flags) || !proof.holds(vertex, count, first.previous_vertex(), ends))
+      return false;
+    tangent = finish_tangent(sum, w_of(flags));
+  }
   for (Rings::Cursor at = first; at; at.advance()) hn::StoreU(tangent, d4, shares[at.corner()]);
   return true;
 }
 
-/// Sums any vertex.
+/// Sums any vertex that has a corner with a sign.
 class VertexSummer {
  public:
-  VertexSummer(const Triangles& triangles, const Rings& rings, Shares shares,
+  VertexSummer(const Triangles& triangles, const Rings& rings, Shares shares, Four unassigned,
                const Context& context)
       : rings_(rings),
         shares_(shares),
         fans_(rings, shares),
         opposed_(triangles, shares, context),
-        unassigned_(hn::InsertLane(hn::LoadU(d4, default_tangent), 3,
-                                   triangles.splits ? ungrouped : default_tangent[3])) {}
+        unassigned_(unassigned) {}
 
   HWY_NOINLINE void sum(uint32_t vertex) {
     fans_.visit(vertex);
@@ -145,7 +146,7 @@ class VertexSummer {
   /// Set-aside corners copy the first good one.
   void fill_set_aside(uint32_t vertex) {
     const std::span<const Member> members = fans_.members();
-    const Four tangent = members.empty() ? unassigned_ : hn::LoadU(d4, shares_[members[0].corner]);
+    const Four tangent = hn::LoadU(d4, shares_[members[0].corner]);
     size_t good = 0;
     for (Rings::Cursor at = rings_.around(vertex); at; at.advance()) {
       if (good < members.size() && members[good].corner == at.corner()) {
@@ -171,10 +172,12 @@ class VertexSummer {
 void sum_groups(const Triangles& triangles, const Rings& rings, uint32_t begin, uint32_t end,
                 Shares shares, const Context& context) {
   FanProof proof;
-  VertexSummer summer(triangles, rings, shares, context);
+  const Four unassigned = hn::InsertLane(hn::LoadU(d4, default_tangent), 3,
+                                         triangles.splits ? ungrouped : default_tangent[3]);
+  VertexSummer summer(triangles, rings, shares, unassigned, context);
   for (uint32_t vertex = begin; vertex < end; ++vertex) {
     const Rings::Cursor first = rings.around(vertex);
-    if (first && !sum_easy_vertex(vertex, first, shares, proof)) summer.sum(vertex);
+    if (first && !sum_easy_vertex(vertex, first, shares, unassigned, proof)) summer.sum(vertex);
   }
 }
 

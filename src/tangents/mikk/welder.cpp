@@ -70,8 +70,8 @@ class RecentVertices {
   uint32_t numbers_[1 << bits];
 };
 
-/// Whether an item is new cannot be predicted, so nothing branches on it. Each step is a loop of
-/// its own over a batch, in which the misses of the cache overlap.
+/// Numbers items, which are vertices or places in a list of them, through a hash table. Each step
+/// is a loop of its own over a batch, in which the misses of the cache overlap.
 class Welder {
  public:
   Welder(const TangentInput& input, const uint32_t* vertices, std::span<uint32_t> numbers,
