@@ -17,6 +17,8 @@ foreach(module IN LISTS moulage_modules)
       DISCOVERY_TIMEOUT 60)
   endif()
 endforeach()
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+target_link_libraries(test_render PRIVATE moulage::sculpt OpenGL::OpenGL)
 
 # The program, end to end, from Node.
 find_program(NODE_PROGRAM node REQUIRED)

@@ -44,6 +44,13 @@ class TiledImage {
 
   /// Null if it was never written. Two images share a tile exactly when these are equal.
   [[nodiscard]] const Tile* tile(size_t index) const { return tiles_[index].get(); }
+  /// Calls visit(index) for each tile that is not shared with `other`, which has the same size.
+  template <class Visit>
+  void for_each_changed_tile(const TiledImage& other, const Visit& visit) const {
+    tiles_.for_each_unshared(other.tiles_, [&](size_t index) {
+      if (tile(index) != other.tile(index)) visit(index);
+    });
+  }
   /// Whether no tile was ever written.
   [[nodiscard]] bool blank() const;
   /// Premultiplied, in 0…1.

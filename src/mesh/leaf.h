@@ -77,6 +77,8 @@ class Leaf {
   [[nodiscard]] uint32_t block_count() const { return (size_ + block_size - 1) / block_size; }
   [[nodiscard]] BlockSet all_blocks() const { return (BlockSet{1} << block_count()) - 1; }
   [[nodiscard]] const Members& members() const { return *members_; }
+  /// Another pointer whenever the topology around the leaf has changed.
+  [[nodiscard]] const std::shared_ptr<const Members>& shared_members() const { return members_; }
 
   [[nodiscard]] const Vec3Block* positions() const { return positions_.get(); }
   [[nodiscard]] Vec3Block* edit_positions();

@@ -17,7 +17,7 @@ Camera framing_camera(const Scene& scene, Viewpoint from, double aspect, const C
   Box seen;
   Vec2 upper(-infinity);
   Vec2 lower(-infinity);
-  for (const render::Placement& placement : render::placements(scene, context)) {
+  for (const render::Placement& placement : render::placements(scene)) {
     for (const Mat4& world_from_mesh : placement.world_from_mesh) {
       context.check_cancelled();
       const Mat4 view_from_mesh = Mat4(transpose(axes)) * world_from_mesh;

@@ -16,7 +16,9 @@ Mat3 uv_transform(const Texture& texture) {
 
 }  // namespace
 
-GpuMaterial::GpuMaterial(Material material, Textures& textures) : values(std::move(material)) {
+GpuMaterial::GpuMaterial(Material material, Textures& textures, GLuint paint,
+                         const std::string& vertex_macros)
+    : values(std::move(material)), macros(vertex_macros), alpha_macros(vertex_macros) {
   const auto add = [&](const Texture& texture, Texels texels, const char* macro,
                        const char* sampler_name, const char* transform_name) {
     if (!texture) return;
@@ -26,11 +28,15 @@ GpuMaterial::GpuMaterial(Material material, Textures& textures) : values(std::mo
   };
   const bool opaque = values.alpha_mode == AlphaMode::Opaque;
   if (!opaque) {
-    macros =
+    macros +=
         values.alpha_mode == AlphaMode::Mask ? "#define ALPHA_MASK\n" : "#define ALPHA_BLEND\n";
   }
   add(values.color_texture, opaque ? Texels::Color : Texels::ColorWithAlpha, "COLOR_UV",
       "u_color_map", "u_color_transform");
+  if (paint != 0) {
+    macros += "#define PAINT\n";
+    paint_ = {paint, textures.sampler(values.color_texture)};
+  }
   if (!opaque) alpha_macros = macros;
   if (values.unlit) {
     macros += "#define UNLIT\n";
@@ -53,6 +59,7 @@ void GpuMaterial::bind(Program& program) const {
   program.set("u_emissive", values.emissive);
   program.set("u_normal_scale", values.normal_scale);
   program.set("u_occlusion_strength", values.occlusion_strength);
+  if (paint_.texture != 0) program.bind("u_paint", paint_.texture, paint_.sampler);
   for (const Map& map : maps_) {
     program.bind(map.sampler_name, map.texture.texture, map.texture.sampler);
     program.set(map.transform_name, map.transform);

@@ -11,7 +11,9 @@ namespace moulage::render {
 /// A material with its textures on the GPU.
 class GpuMaterial {
  public:
-  GpuMaterial(Material material, Textures& textures);
+  /// `paint` is the texture of a GpuPaint that lies over it, or 0.
+  GpuMaterial(Material material, Textures& textures, GLuint paint = 0,
+              const std::string& vertex_macros = "");
 
   /// Sets its uniforms in a program that was compiled with its macros.
   void bind(Program& program) const;
@@ -28,6 +30,7 @@ class GpuMaterial {
     Mat3 transform;
   };
   std::vector<Map> maps_;
+  GpuTexture paint_;
 };
 
 }  // namespace moulage::render

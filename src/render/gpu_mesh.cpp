@@ -15,17 +15,6 @@
 namespace moulage::render {
 namespace {
 
-/// As in mesh_vertex.glsl.
-enum Location : GLuint {
-  Position,
-  Normal,
-  Tangent,
-  VertexColor,
-  Mask,
-  Uv,
-  Instance = Uv + max_uv_sets
-};
-
 /// Triangles with every attribute that is needed, all on their vertices.
 Mesh drawable(Mesh mesh, const MeshNeeds& needs, const Context& context) {
   if (mesh.face_count() == 0) return mesh;
@@ -41,12 +30,19 @@ Mesh drawable(Mesh mesh, const MeshNeeds& needs, const Context& context) {
   return split_at_seams(mesh, context);
 }
 
-/// Each side of each polygon once, as pairs of vertices.
+bool is_hidden(const Mesh& mesh, CornerRange face) {
+  return !mesh.hidden.empty() &&
+         std::ranges::any_of(mesh.corners.span().subspan(face.begin, face.size()),
+                             [&](uint32_t vertex) { return mesh.hidden[vertex]; });
+}
+
+/// Each side of each shown polygon once, as pairs of vertices.
 std::vector<uint32_t> polygon_edges(const Mesh& mesh) {
   std::vector<uint64_t> keys;
   keys.reserve(mesh.corners.size());
   for (size_t face = 0; face < mesh.face_count(); ++face) {
     const auto [begin, end] = mesh.face(face);
+    if (is_hidden(mesh, {begin, end})) continue;
     for (uint32_t corner = begin, previous = end - 1; corner < end; previous = corner++) {
       const auto [low, high] = std::minmax(mesh.corners[previous], mesh.corners[corner]);
       keys.push_back(uint64_t{low} << 32 | high);
@@ -76,6 +72,7 @@ GpuMesh::GpuMesh(const Mesh& source, const MeshNeeds& needs, const Context& cont
   const Vec3 center = bounds.center();
   const double radius = radius_of(bounds);
   mesh_from_unit = Pose{.position = center, .scale = Vec3(radius)}.matrix();
+  unit_bounds = {(bounds.min - center) / radius, (bounds.max - center) / radius};
   positions.reserve(mesh.vertex_count());
   for (const Vec3& position : mesh.positions) positions.emplace_back((position - center) / radius);
 
@@ -86,19 +83,22 @@ GpuMesh::GpuMesh(const Mesh& source, const MeshNeeds& needs, const Context& cont
   };
   std::map<uint32_t, std::vector<uint32_t>> by_slot;
   for (size_t face = 0; face < mesh.face_count(); ++face) {
+    if (is_hidden(mesh, mesh.face(face))) continue;
     std::vector<uint32_t>& vertices = by_slot[mesh.material_of(face)];
     vertices.insert(vertices.end(), &mesh.corners[3 * face], &mesh.corners[3 * face] + 3);
   }
   for (const auto& [slot, vertices] : by_slot)
     parts.push_back(add_part(GL_TRIANGLES, slot, vertices));
   if (!mesh.lines.empty()) parts.push_back(add_part(GL_LINES, 0, mesh.lines.span()));
-  if (parts.empty()) {
+  if (parts.empty() && mesh.face_count() == 0) {
     std::vector<uint32_t> all(mesh.vertex_count());
     std::iota(all.begin(), all.end(), 0);
     parts.push_back(add_part(GL_POINTS, 0, all));
   }
   if (needs.edges) {
-    const Buffer<uint32_t> ends = needs.wires.empty() ? polygon_edges(source) : needs.wires;
+    const bool has_wires =
+        !needs.wires.empty() && std::ranges::max(needs.wires) < source.vertex_count();
+    const Buffer<uint32_t> ends = has_wires ? needs.wires : polygon_edges(source);
     edges = add_part(GL_LINES, 0, ends.span());
   }
 

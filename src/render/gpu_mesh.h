@@ -11,6 +11,17 @@ namespace moulage::render {
 /// How many of a mesh's UV sets textures can use.
 inline constexpr int max_uv_sets = 4;
 
+/// As in mesh_vertex.glsl.
+enum Location : GLuint {
+  Position,
+  Normal,
+  Tangent,
+  VertexColor,
+  Mask,
+  Uv,
+  Instance = Uv + max_uv_sets
+};
+
 /// What the shader in use needs of a mesh, beyond what it has.
 struct MeshNeeds {
   bool uvs = false;
@@ -44,6 +55,7 @@ class GpuMesh {
   void bind(GLuint instances, size_t first_instance) const;
 
   Mat4 mesh_from_unit{1};
+  Box unit_bounds;
   std::vector<Vec3f> positions;
   std::vector<uint32_t> indices;
   std::vector<Part> parts;  ///< The triangles of each material, then loose lines or points

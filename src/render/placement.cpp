@@ -2,18 +2,17 @@
 
 namespace moulage::render {
 
-std::vector<Placement> placements(const Scene& scene, const Context& context) {
+std::vector<Placement> placements(const Scene& scene) {
   std::vector<Placement> result;
   for (const ObjectId id : scene.objects()) {
     const Object& object = scene[id];
     if (!object.geometry || !scene.shown(id)) continue;
-    if (object.geometry.mesh(context).vertex_count() == 0) continue;
     const Mat4 world_from_object = scene.world_from_object(id);
     std::vector<Mat4> copies;
     for (const Mat4& instance : object.instances) copies.push_back(world_from_object * instance);
     if (copies.empty()) copies.push_back(world_from_object);
     std::erase_if(copies, [](const Mat4& copy) { return Mat3(copy) == Mat3(0); });
-    if (!copies.empty()) result.push_back({&object, std::move(copies)});
+    if (!copies.empty()) result.push_back({id, &object, std::move(copies)});
   }
   return result;
 }

@@ -173,7 +173,8 @@ void Programs::set_user_shader(UserShader shader) {
 }
 
 Program& Programs::use_for_meshes(std::string_view name, const std::string& macros) {
-  return use("mesh_vertex", name, macros);
+  const bool is_live = macros.find("#define LIVE\n") != std::string::npos;
+  return use(is_live ? "live_vertex" : "mesh_vertex", name, macros);
 }
 
 Program& Programs::use_for_viewport(std::string_view name, const std::string& macros) {

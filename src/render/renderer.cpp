@@ -15,6 +15,7 @@ namespace {
 
 /// See-through surfaces blend in exact order to this depth at each pixel.
 constexpr int max_layers = 24;
+constexpr int max_quick_layers = 4;
 
 /// What a sample is drawn into, in linear light and premultiplied.
 struct Targets {
@@ -48,25 +49,41 @@ void set_depth(GLenum test, bool writes) {
 
 class Renderer::State {
  public:
-  void show(const Scene& scene, const Look& look, const Context& context) {
+  /// After an Error, nothing is shown.
+  void show(const Scene& scene, const LiveObjects* live, const Look& look, const Context& context) {
+    try {
+      set_scene(scene, live, look, context);
+    } catch (...) {
+      show_nothing();
+      throw;
+    }
+  }
+
+  template <class Edited>
+  size_t update(ObjectId id, Edited& edited, const Context& context) {
+    shadows_.forget();
+    return stage_.update(id, edited, context);
+  }
+
+  void set_scene(const Scene& scene, const LiveObjects* live, const Look& look,
+                 const Context& context) {
     shadows_.forget();
     look_ = look;
     shader_ = find_shader(look.shader);
     const bool is_pbr = shader_.name == "pbr";
     look_.shadows &= is_pbr;
     surfaces_ = {shader_.file};
-    if (look_.shadows) surfaces_.macros = "#define SHADOWS\n";
     if (shader_.image == ImageRole::Heights) surfaces_.macros = "#define BUMP\n";
     if (shader_.file.empty()) {
       surfaces_.shader = Programs::user;
       programs_.set_user_shader(read_user_shader(look.shader));
     }
     if (is_pbr && !studio_) studio_ = make_studio(context);
-    stage_.show(scene, look_, context);
+    stage_.show(scene, live, look_, context);
     gl::check_errors();
   }
 
-  void show_nothing() { show({}, {.shader = "normal"}, Context({.threads = 1})); }
+  void show_nothing() { set_scene({}, nullptr, {.shader = "normal"}, Context({.threads = 1})); }
 
   void draw(const Camera& camera, const Viewport& viewport, const Context& context) {
     GLint destination = 0;
@@ -76,7 +93,8 @@ class Renderer::State {
     // A toolkit, or a draw that was cancelled, may have left these on.
     for (const GLenum state : {GL_BLEND, GL_SCISSOR_TEST, GL_POLYGON_OFFSET_FILL}) glDisable(state);
     set_depth(GL_LESS, true);
-    if (look_.shadows) shadows_.update(stage_, view, programs_, context);
+    has_shadows_ = look_.shadows && !viewport.quick;
+    if (has_shadows_) shadows_.update(stage_, view, programs_, context);
 
     glViewport(0, 0, viewport.size.x, viewport.size.y);
     // The fewer the points, the larger.
@@ -113,13 +131,14 @@ class Renderer::State {
     program.set("u_phong", phong_coefficients(shader_, look_.phong));
     program.bind("u_image", stage_.image.texture, stage_.image.sampler);
     if (studio_) program.bind("u_studio", *studio_);
-    if (look_.shadows) shadows_.bind(program, view);
+    if (has_shadows_) shadows_.bind(program, view);
     program.set("u_floor", stage_.floor);
   }
 
   void draw_surfaces(std::span<const Draw> draws, const View& view, const Context& context) {
-    stage_.draw(
-        draws, surfaces_, programs_, [&](Program& program) { prepare(program, view); }, context);
+    Pass pass = surfaces_;
+    if (has_shadows_) pass.macros += "#define SHADOWS\n";
+    stage_.draw(draws, pass, programs_, [&](Program& program) { prepare(program, view); }, context);
   }
 
   void draw_sample(const View& view, const Context& context) {
@@ -151,7 +170,7 @@ class Renderer::State {
     Program& program = programs_.use_for_viewport(
         "backdrop",
         text("{}{}{}", look_.background ? "" : "#define SKY\n", has_grid ? "#define GRID\n" : "",
-             look_.shadows ? "#define SHADOWS\n" : ""));
+             has_shadows_ ? "#define SHADOWS\n" : ""));
     prepare(program, view);
     program.set("u_background", look_.background.value_or(Color()).linear());
     program.set("u_extent", stage_.bounds.max);
@@ -178,7 +197,8 @@ class Renderer::State {
       view.bind(program);
       program.bind("u_behind", behind);
     };
-    for (int layer = 0; layer < max_layers; ++layer) {
+    const int layers = view.viewport.quick ? max_quick_layers : max_layers;
+    for (int layer = 0; layer < layers; ++layer) {
       const GLuint depth = targets_->layers[layer % 2];
       gl::draw_into(framebuffer_, 0, depth);
       set_depth(GL_GREATER, true);
@@ -192,7 +212,7 @@ class Renderer::State {
 
       gl::draw_into(framebuffer_, targets_->color, depth);
       // The last layer takes with it all that is still in front.
-      set_depth(layer + 1 < max_layers ? GL_EQUAL : GL_LEQUAL, false);
+      set_depth(layer + 1 < layers ? GL_EQUAL : GL_LEQUAL, false);
       draw_surfaces(stage_.blended, view, context);
       behind = depth;
     }
@@ -223,6 +243,7 @@ class Renderer::State {
   Look look_;
   Shader shader_;
   Pass surfaces_;
+  bool has_shadows_ = false;  ///< In the frame being drawn
   Programs programs_;
   Stage stage_;
   Shadows shadows_;
@@ -236,12 +257,20 @@ Renderer::Renderer() : state_(std::make_unique<State>()) { state_->show_nothing(
 Renderer::~Renderer() = default;
 
 void Renderer::show(const Scene& scene, const Look& look, const Context& context) {
-  try {
-    state_->show(scene, look, context);
-  } catch (...) {
-    state_->show_nothing();
-    throw;
-  }
+  state_->show(scene, nullptr, look, context);
+}
+
+void Renderer::show(const Scene& scene, const LiveObjects& live, const Look& look,
+                    const Context& context) {
+  state_->show(scene, &live, look, context);
+}
+
+size_t Renderer::update(ObjectId id, LiveSurface& surface, const Context& context) {
+  return state_->update(id, surface, context);
+}
+
+size_t Renderer::update(ObjectId id, const TiledImage& paint, const Context& context) {
+  return state_->update(id, paint, context);
 }
 
 void Renderer::draw(const Camera& camera, const Viewport& viewport, const Context& context) {

@@ -31,12 +31,12 @@ Vec4 sky_direction(int index) {
 }
 
 /// An orthographic view from `toward` that just holds `focus` across, and the whole stage in depth.
-Mat4 map_from_stage(const Vec3& toward, const Box& focus, int side) {
+Mat4 map_from_stage(const Vec3& toward, const Box& focus, double reach, int side) {
   const Mat3 axes = Camera{.position = toward}.axes();
   const Box seen = transform_box(Mat4(transpose(axes)), focus);
   // With a clear border, which is what lookups beyond the map find.
   const Vec2 size = (Vec2(seen.size()) + 0.01 * radius_of(focus)) * (1 + 6.0 / side);
-  const Vec3 scale(1.0 / size, -1 / 2.02);
+  const Vec3 scale(1.0 / size, -1 / (2.02 * reach));
   return Pose{.position = 0.5 - Vec3(Vec2(seen.center()), 0) * scale, .scale = scale}.matrix() *
          Mat4(transpose(axes));
 }
@@ -81,7 +81,14 @@ std::pair<GpuMesh, double> merged(const Stage& stage, std::span<const Draw> draw
                                               points.data(), points.size(), sizeof(Vec3f)));
   };
   for (const Draw& draw : draws) {
-    const std::span own = std::span(draw.mesh->indices).subspan(draw.part.first, draw.part.count);
+    std::vector<Vec3f> live_points;
+    std::vector<uint32_t> live_triangles;
+    if (draw.surface) draw.surface->read(draw.part, live_points, live_triangles);
+    const std::vector<Vec3f>& positions = draw.surface ? live_points : draw.mesh->positions;
+    const std::span<const uint32_t> own =
+        draw.surface ? live_triangles
+                     : std::span(draw.mesh->indices).subspan(draw.part.first, draw.part.count);
+    if (own.empty()) continue;
     const auto [lowest, highest] = std::ranges::minmax(own);
     for (const glm::mat4& matrix :
          std::span(stage.instances).subspan(draw.first_instance, draw.instance_count)) {
@@ -91,7 +98,7 @@ std::pair<GpuMesh, double> merged(const Stage& stage, std::span<const Draw> draw
       const auto shift = uint32_t(points.size() - lowest);
       for (const uint32_t index : own) indices.push_back(index + shift);
       for (uint32_t vertex = lowest; vertex <= highest; ++vertex) {
-        points.emplace_back(matrix * Vec4f(draw.mesh->positions[vertex], 1));
+        points.emplace_back(matrix * Vec4f(positions[vertex], 1));
       }
     }
   }
@@ -136,7 +143,7 @@ void Shadows::update(const Stage& stage, const View& view, Programs& programs,
 
 void Shadows::draw_key(const Stage& stage, Programs& programs, const Context& context) {
   key_map_ = gl::make_target(GL_DEPTH_COMPONENT32F, key_.side, key_.side);
-  key_from_stage_ = map_from_stage(key_.toward, key_.focus, key_.side);
+  key_from_stage_ = map_from_stage(key_.toward, key_.focus, stage.reach, key_.side);
   gl::draw_into(framebuffer_, 0, key_map_);
   draw_map(stage, casters(stage), key_from_stage_, key_.side, 0, programs, context);
 }
@@ -176,7 +183,7 @@ void Shadows::draw_sky(const Stage& stage, Programs& programs, const Context& co
   gl::draw_into(framebuffer_, 0, 0);
   for (int index = 0; index < sky_map_count; ++index) {
     const Vec4 direction = sky_direction(index);
-    const Mat4 matrix = map_from_stage(direction, sky_.focus, sky_.side);
+    const Mat4 matrix = map_from_stage(direction, sky_.focus, stage.reach, sky_.side);
     const Mat4 rows = transpose(matrix);
     sky_directions_.insert(sky_directions_.end(), {direction, rows[0], rows[1], rows[2]});
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, sky_maps_, 0, index);

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "moulage/core/error.h"
-#include "moulage/render/default_images.h"
 #include "moulage/render/placement.h"
+#include "moulage/render/styling.h"
 
 namespace moulage::render {
 namespace {
@@ -13,68 +12,6 @@ namespace {
 constexpr uint32_t max_indices_a_call = 6 << 16;
 
 constexpr Vec4 line_color{0.012, 0.013, 0.018, 1};
-
-/// What a look asks of each object.
-class Styling {
- public:
-  explicit Styling(const Look& look)
-      : shader(find_shader(look.shader)),
-        image(look.image ? look.image : default_image(shader.image)),
-        look_(look) {}
-
-  /// Its materials, with only what the shader reads.
-  [[nodiscard]] std::vector<Material> materials(const Object& object,
-                                                const Context& context) const {
-    std::vector<Material> result = final_materials(object, context);
-    // Nobody chose a front for a mesh without materials, which may well be an open sheet.
-    for (size_t slot = object.materials.size(); slot < result.size(); ++slot) {
-      result[slot].double_sided = true;
-    }
-    if (shader.name == "pbr") return result;
-    const bool has_colors = object.geometry.mesh(context).find(attribute::color) != nullptr;
-    for (Material& material : result) {
-      material.unlit = true;
-      if (shader.name == "wireframe") material = {.double_sided = true};
-      if (shader.name == "texture" && (look_.image || !(material.color_texture || has_colors))) {
-        material.color = Vec4(1);
-        material.color_texture = {image};
-      }
-    }
-    return result;
-  }
-
-  [[nodiscard]] MeshNeeds needs(const Object& object, std::span<const Material> materials) const {
-    MeshNeeds result;
-    result.bumps = shader.image == ImageRole::Heights;
-    result.uvs = result.bumps || shader.image == ImageRole::Colors;
-    if (result.bumps) result.relief = look_.relief;
-    if (shader.name == "displacement") result.displacement = image;
-    if (result.bumps || shader.file.empty()) result.tangents_for_uv_set = 0;
-    for (const Material& material : materials) {
-      if (material.normal_texture && !material.unlit) {
-        result.tangents_for_uv_set = material.normal_texture.uv_set;
-      }
-    }
-    result.edges = look_.edges || shader.name == "wireframe";
-    if (result.edges) result.wires = object.wires;
-    return result;
-  }
-
-  [[nodiscard]] GpuTexture request_image(Textures& textures) const {
-    if (!image) return {};
-    Texture texture{image};
-    if (shader.image == ImageRole::Ball) texture.wrap_u = texture.wrap_v = Wrap::Clamp;
-    if (shader.image == ImageRole::Panorama) texture.wrap_v = Wrap::Clamp;
-    return textures.request(texture,
-                            shader.image == ImageRole::Heights ? Texels::Data : Texels::Color);
-  }
-
-  Shader shader;
-  std::shared_ptr<const Image> image;
-
- private:
-  const Look& look_;
-};
 
 /// Lines and points have no side to light unless they bring normals, and clay would not show them.
 Material for_loose_parts(Material material, const Mesh& mesh, bool has_normals) {
@@ -100,63 +37,175 @@ void issue(const Draw& draw, GLuint instance_buffer, const Context& context) {
 
 }  // namespace
 
-void Stage::show(const Scene& scene, const Look& look, const Context& context) {
+/// Turns objects into the stage's draws.
+class Stage::Builder {
+ public:
+  Builder(Stage& stage, const Look& look, const LiveObjects* live, const Context& context)
+      : styling(look),
+        stage_(stage),
+        live_(live),
+        context_(context),
+        old_surfaces_(std::exchange(stage.surfaces_, {})),
+        old_paints_(std::exchange(stage.paints_, {})) {}
+
+  void add(Placement placement) {
+    // A mirror turns faces round, so mirrored copies are drawn apart from the rest.
+    copies_ = std::move(placement.world_from_mesh);
+    mirrored_ = std::ranges::stable_partition(copies_, [](const Mat4& m) {
+                  return determinant(Mat3(m)) >= 0;
+                }).size();
+    const Object& object = *placement.object;
+    paint_ = 0;
+    if (live_ && object.painting && styling.shows_paint()) {
+      stage_.paints_.insert(old_paints_.extract(placement.id));
+      GpuPaint& paint = stage_.paints_[placement.id];
+      paint.update(object.painting.paint(), context_);
+      paint_ = paint.texture();
+    }
+    LiveSurface* live = live_ && live_->contains(placement.id) ? live_->at(placement.id) : nullptr;
+    if (live && live->surface().topology().triangle_count > 0) {
+      add_surface(placement.id, object, *live);
+    } else if (object.geometry.mesh(context_).vertex_count() > 0) {
+      add_mesh(object);
+    }
+  }
+
+  const Styling styling;
+  std::vector<Mat4> world_from_unit;
+  Box world;
+
+ private:
+  void add_mesh(const Object& object) {
+    const Mesh& source = object.geometry.mesh(context_);
+    const std::vector<Material> materials = styling.materials(
+        object, live_ ? base_materials(object, context_) : final_materials(object, context_),
+        source);
+    const GpuMesh& mesh =
+        stage_.mesh_for(object.geometry, styling.needs(object, materials), context_);
+    for (const Part& part : mesh.parts) {
+      if (part.mode == GL_POINTS) stage_.points += part.count * copies_.size();
+      const Material& own = materials[part.slot];
+      if (styling.is_wireframe() && part.mode != GL_TRIANGLES) {
+        add_draws(stage_.edges, {&mesh, material_for({.color = line_color}), part});
+      } else if (!styling.is_wireframe() || object.wires.empty()) {
+        const Material shown =
+            part.mode == GL_TRIANGLES ? own : for_loose_parts(own, source, mesh.has_normals);
+        add_draws(list_for(own), {&mesh, material_for(shown, paint_), part});
+      }
+    }
+    if (mesh.edges.count > 0) {
+      add_draws(stage_.edges, {&mesh, material_for({.color = line_color}), mesh.edges});
+    }
+    // An editor cannot wait for every vertex of the scene after each change.
+    if (live_) return add_copies(mesh.mesh_from_unit, mesh.unit_bounds);
+    add_copies(mesh.mesh_from_unit, {});
+    for (const Mat4& matrix : std::span(world_from_unit).last(copies_.size())) {
+      context_.check_cancelled();
+      for (const Vec3f& position : mesh.positions) world.add(transform_point(matrix, position));
+    }
+  }
+
+  void add_surface(ObjectId id, const Object& object, LiveSurface& live) {
+    const bool with_edges = styling.shows_edges();
+    if (auto old = old_surfaces_.extract(id); old && old.mapped().surface.suits(live, with_edges)) {
+      stage_.surfaces_.insert(std::move(old));
+    } else {
+      stage_.surfaces_.emplace(id, GpuSurface(live, with_edges));
+    }
+    CachedSurface& cached = stage_.surfaces_.at(id);
+    cached.first_instance = 1 + world_from_unit.size();
+    cached.instance_count = copies_.size();
+    GpuSurface& surface = cached.surface;
+    surface.update(live, context_);
+
+    const auto add = [&](std::vector<Draw>& list, GLenum mode, uint32_t slot,
+                         const Material& material, GLuint paint) {
+      const Part part{mode, slot, 0, uint32_t(3 * live.surface().topology().triangle_count)};
+      add_draws(list, {.material = material_for(material, paint, surface.macros(mode)),
+                       .part = part,
+                       .surface = &surface});
+    };
+    const Mesh& base = live.surface().base();
+    const std::vector<Material> materials =
+        styling.materials(object, base_materials(object, base), base);
+    for (uint32_t slot = 0; slot < materials.size(); ++slot) {
+      add(list_for(materials[slot]), GL_TRIANGLES, slot, materials[slot], paint_);
+    }
+    if (with_edges) add(stage_.edges, GL_LINES, 0, {.color = line_color}, 0);
+    add_copies(surface.mesh_from_unit(), surface.unit_bounds());
+  }
+
+  std::vector<Draw>& list_for(const Material& material) {
+    return material.alpha_mode == AlphaMode::Blend ? stage_.blended : stage_.solid;
+  }
+
+  /// Neighbours that are alike share one, which saves binding it again.
+  const GpuMaterial* material_for(Material material, GLuint paint = 0, std::string macros = "") {
+    std::deque<GpuMaterial>& materials = stage_.materials_;
+    if (materials.empty() || materials.back().values != material || paint != last_paint_ ||
+        macros != last_macros_) {
+      materials.emplace_back(std::move(material), stage_.textures_, paint, macros);
+      last_paint_ = paint;
+      last_macros_ = std::move(macros);
+    }
+    return &materials.back();
+  }
+
+  /// For the copies that add_copies() is about to place.
+  void add_draws(std::vector<Draw>& list, Draw draw) const {
+    draw.first_instance = 1 + world_from_unit.size();
+    for (const size_t count : {copies_.size() - mirrored_, mirrored_}) {
+      draw.instance_count = count;
+      if (count > 0) list.push_back(draw);
+      draw.first_instance += count;
+      draw.mirrored = true;
+    }
+  }
+
+  void add_copies(const Mat4& mesh_from_unit, const Box& unit_bounds) {
+    for (const Mat4& world_from_mesh : copies_) {
+      const Mat4& matrix = world_from_unit.emplace_back(world_from_mesh * mesh_from_unit);
+      if (!unit_bounds.empty()) world.add(transform_box(matrix, unit_bounds));
+    }
+  }
+
+  Stage& stage_;
+  const LiveObjects* live_;
+  const Context& context_;
+  std::map<ObjectId, CachedSurface> old_surfaces_;
+  std::map<ObjectId, GpuPaint> old_paints_;
+  GLuint last_paint_ = 0;
+  std::string last_macros_;
+
+  // Of the object that is being added.
+  std::vector<Mat4> copies_;
+  size_t mirrored_ = 0;  ///< How many of the copies, which are the last
+  GLuint paint_ = 0;
+};
+
+void Stage::show(const Scene& scene, const LiveObjects* live, const Look& look,
+                 const Context& context) {
   solid = blended = edges = {};
   points = 0;
   materials_.clear();
-  const Styling styling(look);
-  const bool is_wireframe = styling.shader.name == "wireframe";
-  image = styling.request_image(textures_);
-  const GpuMaterial* line = material_for({.color = line_color});
-
-  std::vector<Mat4> world_from_unit;
-  Box world;
-  for (auto& [object, copies] : placements(scene, context)) {
+  Builder builder(*this, look, live, context);
+  image = builder.styling.request_image(textures_);
+  for (Placement& placement : placements(scene)) {
     context.check_cancelled();
-    const std::vector<Material> materials = styling.materials(*object, context);
-    const GpuMesh& mesh = mesh_for(object->geometry, styling.needs(*object, materials), context);
-
-    // A mirror turns faces round, so mirrored copies are drawn apart from the rest.
-    const auto mirrored = std::ranges::stable_partition(
-        copies, [](const Mat4& m) { return determinant(Mat3(m)) >= 0; });
-    const auto add = [&](std::vector<Draw>& list, const Part& part, const GpuMaterial* material) {
-      const auto first = uint32_t(1 + world_from_unit.size());
-      const auto flipped = uint32_t(mirrored.size());
-      const auto plain = uint32_t(copies.size() - flipped);
-      if (plain > 0) list.push_back({&mesh, material, part, first, plain, false});
-      if (flipped > 0) list.push_back({&mesh, material, part, first + plain, flipped, true});
-    };
-    for (const Part& part : mesh.parts) {
-      if (part.mode == GL_POINTS) points += part.count * copies.size();
-      const Material& own = materials[part.slot];
-      const GpuMaterial* material = material_for(
-          part.mode == GL_TRIANGLES
-              ? own
-              : for_loose_parts(own, object->geometry.mesh(context), mesh.has_normals));
-      if (is_wireframe && part.mode != GL_TRIANGLES) {
-        add(edges, part, line);
-      } else if (!is_wireframe || object->wires.empty()) {
-        add(own.alpha_mode == AlphaMode::Blend ? blended : solid, part, material);
-      }
-    }
-    if (mesh.edges.count > 0) add(edges, mesh.edges, line);
-
-    for (const Mat4& world_from_mesh : copies) {
-      context.check_cancelled();
-      const Mat4& matrix = world_from_unit.emplace_back(world_from_mesh * mesh.mesh_from_unit);
-      for (const Vec3f& position : mesh.positions) world.add(transform_point(matrix, position));
-    }
+    builder.add(std::move(placement));
   }
   // Each change of program costs more than a small draw does.
   std::ranges::stable_sort(solid, {},
                            [](const Draw& draw) -> auto& { return draw.material->macros; });
 
+  Box& world = builder.world;
   if (world.empty()) world.add(Vec3(0));
   center = world.center();
   radius = radius_of(world);
   bounds = {from_world(world.min), from_world(world.max)};
   floor = std::min(from_world(Vec3(0)).y, bounds.min.y);
-  place(world_from_unit);
+  reach = 1;
+  place(builder.world_from_unit);
 
   std::erase_if(meshes_, [](const auto& entry) { return !entry.second.used; });
   for (auto& entry : meshes_) entry.second.used = false;
@@ -174,11 +223,21 @@ const GpuMesh& Stage::mesh_for(const Geometry& geometry, const MeshNeeds& needs,
   return meshes_.emplace(geometry.identity(), std::move(fresh))->second.mesh;
 }
 
-const GpuMaterial* Stage::material_for(Material material) {
-  if (materials_.empty() || materials_.back().values != material) {
-    materials_.emplace_back(std::move(material), textures_);
+size_t Stage::update(ObjectId id, LiveSurface& live, const Context& context) {
+  const auto found = surfaces_.find(id);
+  if (found == surfaces_.end()) return 0;
+  auto& [surface, first_instance, instance_count] = found->second;
+  const size_t bytes = surface.update(live, context);
+  for (const glm::mat4& matrix : std::span(instances).subspan(first_instance, instance_count)) {
+    bounds.add(transform_box(matrix, surface.unit_bounds()));
   }
-  return &materials_.back();
+  reach = std::max(reach, length(max(abs(bounds.min), abs(bounds.max))));
+  return bytes;
+}
+
+size_t Stage::update(ObjectId id, const TiledImage& paint, const Context& context) {
+  const auto found = paints_.find(id);
+  return found == paints_.end() ? 0 : found->second.update(paint, context);
 }
 
 void Stage::place(std::span<const Mat4> world_from_unit) {
@@ -206,9 +265,15 @@ void Stage::draw(std::span<const Draw> draws, const Pass& pass, Programs& progra
       material->bind(*program);
       (pass.culls && !material->values.double_sided ? glEnable : glDisable)(GL_CULL_FACE);
     }
-    program->set("u_bump_slope", draw.mesh->bump_slope);
+    program->set("u_bump_slope", draw.mesh ? draw.mesh->bump_slope : Vec2(0));
     glFrontFace(draw.mirrored ? GL_CW : GL_CCW);
-    issue(draw, instance_buffer_, context);
+    if (draw.mesh) {
+      issue(draw, instance_buffer_, context);
+      continue;
+    }
+    for (uint32_t i = 0; i < draw.instance_count; ++i) {
+      draw.surface->draw(draw.part, instances[draw.first_instance + i], *program);
+    }
   }
 }
 

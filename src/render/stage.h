@@ -6,8 +6,9 @@
 
 #include "moulage/render/gpu_material.h"
 #include "moulage/render/gpu_mesh.h"
-#include "moulage/render/look.h"
-#include "moulage/scene/scene.h"
+#include "moulage/render/gpu_paint.h"
+#include "moulage/render/gpu_surface.h"
+#include "moulage/render/renderer.h"
 
 namespace moulage::render {
 
@@ -19,6 +20,7 @@ struct Draw {
   uint32_t first_instance = 0;
   uint32_t instance_count = 1;
   bool mirrored = false;
+  const GpuSurface* surface = nullptr;  ///< In place of the mesh, for a live object
 };
 
 /// How a list of draws is shaded.
@@ -33,8 +35,11 @@ struct Pass {
 /// that floats and fixed tolerances serve any scene.
 class Stage {
  public:
-  /// Uploads what is new, and frees what is no longer used.
-  void show(const Scene& scene, const Look& look, const Context& context);
+  /// Uploads what is new, and frees what is no longer used. `live` is null for a picture.
+  void show(const Scene& scene, const LiveObjects* live, const Look& look, const Context& context);
+  /// As in Renderer.
+  size_t update(ObjectId id, LiveSurface& live, const Context& context);
+  size_t update(ObjectId id, const TiledImage& paint, const Context& context);
 
   /// Calls `prepare` on each program that the pass takes into use.
   void draw(std::span<const Draw> draws, const Pass& pass, Programs& programs,
@@ -45,6 +50,7 @@ class Stage {
   Vec3 center{0};  ///< In the world
   double radius = 1;
   Box bounds;
+  double reach = 1;  ///< Of the scene from the origin, which grows as a stroke leaves the sphere
   double floor = 0;  ///< The height at which shadows land: y = 0, or under what reaches lower
 
   std::vector<glm::mat4> instances;  ///< Stage from mesh. The first changes nothing.
@@ -62,11 +68,19 @@ class Stage {
     bool used = true;
   };
 
+  struct CachedSurface {
+    GpuSurface surface;
+    uint32_t first_instance = 0;
+    uint32_t instance_count = 0;
+  };
+  class Builder;
+
   const GpuMesh& mesh_for(const Geometry& geometry, const MeshNeeds& needs, const Context& context);
-  const GpuMaterial* material_for(Material material);
   void place(std::span<const Mat4> world_from_unit);
 
   std::multimap<const void*, CachedMesh> meshes_;
+  std::map<ObjectId, CachedSurface> surfaces_;
+  std::map<ObjectId, GpuPaint> paints_;
   std::deque<GpuMaterial> materials_;
   Textures textures_;
   gl::Buffer instance_buffer_;

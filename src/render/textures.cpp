@@ -38,6 +38,10 @@ void premultiply(Bitmap& bitmap) {
 GpuTexture Textures::request(const Texture& texture, Texels texels) {
   Entry& entry = entries_[{texture.image, texels}];
   entry.requested = true;
+  return {entry.texture, sampler(texture)};
+}
+
+GLuint Textures::sampler(const Texture& texture) {
   const auto [found, is_new] =
       samplers_.try_emplace({texture.wrap_u, texture.wrap_v, texture.nearest});
   const GLuint sampler = found->second;
@@ -47,7 +51,7 @@ GpuTexture Textures::request(const Texture& texture, Texels texels) {
     glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, texture.nearest ? GL_NEAREST : GL_LINEAR);
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   }
-  return {entry.texture, sampler};
+  return sampler;
 }
 
 void Textures::upload(const Context& context) {

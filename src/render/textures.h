@@ -27,6 +27,8 @@ class Textures {
  public:
   /// The names for a texture, which has no texels until upload().
   GpuTexture request(const Texture& texture, Texels texels);
+  /// The sampler that wraps and filters as the texture asks.
+  GLuint sampler(const Texture& texture);
   /// Decodes the images that are new, side by side, and drops those not requested since last time.
   void upload(const Context& context);
 

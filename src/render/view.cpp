@@ -48,9 +48,9 @@ View::View(const Camera& camera_in_world, const Viewport& pixels, const Stage& s
                                     : 0.9 * std::max(length_squared(light), 1.0);
 
   const double middle = dot(camera.position, axes[2]);
-  far_ = std::max(middle, 0.0) + 1.01;
+  far_ = std::max(middle, 0.0) + 1.01 * stage.reach;
   const double closest = 0.005 * std::min(distance(camera.position, camera.target), far_);
-  near_ = std::max(middle - 1.01, camera.orthographic ? 0 : std::max(closest, 1e-7));
+  near_ = std::max(middle - 1.01 * stage.reach, camera.orthographic ? 0 : std::max(closest, 1e-7));
   set_sample(0);
 }
 

@@ -6,8 +6,12 @@ namespace moulage {
 
 std::vector<Material> base_materials(const Object& object, const Context& context) {
   if (!object.geometry) return {};
+  return base_materials(object, object.geometry.mesh(context));
+}
+
+std::vector<Material> base_materials(const Object& object, const Mesh& mesh) {
   std::vector<Material> materials = object.materials;
-  const Buffer<uint32_t>& slots = object.geometry.mesh(context).face_materials;
+  const Buffer<uint32_t>& slots = mesh.face_materials;
   const size_t used = slots.empty() ? 1 : std::ranges::max(slots) + size_t{1};
   materials.resize(std::max(materials.size(), used));
   return materials;

@@ -38,6 +38,9 @@ struct Object {
 /// The object's materials, one for every slot that its mesh uses, without its paint.
 [[nodiscard]] std::vector<Material> base_materials(const Object& object, const Context& context);
 
+/// The same, for the slots that `mesh` uses.
+[[nodiscard]] std::vector<Material> base_materials(const Object& object, const Mesh& mesh);
+
 /// The object's materials as they are drawn and exported: one for every slot that its mesh uses,
 /// with its paint applied.
 [[nodiscard]] std::vector<Material> final_materials(const Object& object, const Context& context);

@@ -11,9 +11,26 @@ vec4 read_map(sampler2D map, mat3 transform, vec2 uv) {
   return texture(map, (transform * vec3(uv, 1)).xy, u_mip_bias);
 }
 
+#ifdef PAINT
+#include "srgb.glsl"
+
+uniform sampler2D u_paint;
+
+// Paint is premultiplied, and mixes in sRGB, as it does when it is flattened.
+vec4 painted(vec4 paper) {
+  vec4 paint = texture(u_paint, v_uv0, u_mip_bias);
+  paper = clamp(paper, 0.0, 1.0);
+#if !defined(ALPHA_MASK) && !defined(ALPHA_BLEND)
+  paper.a = 1;
+#endif
+  vec4 both = paint + vec4(srgb_from_linear(paper.rgb), 1) * paper.a * (1 - paint.a);
+  return vec4(linear_from_srgb(both.rgb / max(both.a, 1e-4)), both.a);
+}
+#endif
+
 // Linear, and not premultiplied.
 vec4 base_color() {
-  vec4 color = u_color * v_color;
+  vec4 color = u_color;
 #ifdef COLOR_UV
   vec4 texel = read_map(u_color_map, u_color_transform, COLOR_UV);
 #if defined(ALPHA_MASK) || defined(ALPHA_BLEND)
@@ -21,5 +38,8 @@ vec4 base_color() {
 #endif
   color *= texel;
 #endif
-  return color;
+#ifdef PAINT
+  color = painted(color);
+#endif
+  return color * v_color;
 }
