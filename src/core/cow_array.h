@@ -26,6 +26,11 @@ class CowArray {
   [[nodiscard]] bool empty() const { return size_ == 0; }
   T operator[](size_t i) const { return chunks_[i / chunk_size][i % chunk_size]; }
 
+  /// Replaces each index by the value at it.
+  void look_up(std::span<T> indices) const {
+    for (T& index : indices) index = (*this)[index];
+  }
+
   void set(size_t i, T value) {
     std::shared_ptr<T[]>& chunk = chunks_[i / chunk_size];
     if (chunk.use_count() != 1) {

@@ -25,7 +25,7 @@ template <class Hash, class Equal>
   context.parallel_for(count, grain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) result[i] = static_cast<uint32_t>(hash(i) & wrap);
     for (size_t i = begin; i < end; ++i) {
-      if (i + 16 < end) __builtin_prefetch(&table[result[i + 16]], 1);
+      if (i + 24 < end) __builtin_prefetch(&table[result[i + 24]], 1);
       const auto item = static_cast<uint32_t>(i);
       for (;; result[i] = (result[i] + 1) & wrap) {
         const std::atomic_ref<uint32_t> bucket(table[result[i]]);

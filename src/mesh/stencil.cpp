@@ -20,22 +20,21 @@ class StencilBuilder {
     block_bits_.assign(first_halo_ + halo_.size(), 0);
     successor_.assign(first_halo_ + halo_.size(), {});
 
-    rows_.clear();
+    row_count_ = 0;
     edge_lanes_.clear();
     for (uint32_t block = 0; block < leaf.block_count(); ++block) {
       add_block(block, stencil);
-      stencil.first_row[block + 1] = rows_.size();
+      stencil.first_row[block + 1] = row_count_;
     }
     if (first_halo_ + halo_.size() > 0xffff) {
-      stencil.wide_rows = rows_;
+      stencil.wide_rows.assign(rows_.begin(), rows_.begin() + row_count_);
     } else {
-      stencil.rows.resize(rows_.size());
-      for (size_t row = 0; row < rows_.size(); ++row) {
-        for (uint32_t lane = 0; lane < block_size; ++lane)
-          stencil.rows[row][lane] = rows_[row][lane];
+      stencil.rows.resize(row_count_);
+      for (size_t row = 0; row < row_count_; ++row) {
+        std::ranges::copy(rows_[row], stencil.rows[row].begin());
       }
     }
-    stencil.edge_lanes = edge_lanes_;
+    stencil.edge_lanes.assign(edge_lanes_.begin(), edge_lanes_.begin() + row_count_);
     link_blocks(stencil);
   }
 
@@ -49,6 +48,7 @@ class StencilBuilder {
   };
   struct Successor {
     uint32_t point = no_index;  ///< Whose fan this entry belongs to
+    uint32_t previous = 0;
     uint32_t sector = 0;
   };
 
@@ -71,15 +71,23 @@ class StencilBuilder {
     locals_.resize(std::max(locals_.size(), corner_count));
     last_sector_.fill(no_index);
     fan_size_.fill(0);
+    most_steps_.fill(0);
     stencil.face_anchors.resize(faces.size());
 
-    // Reading every corner before using any lets the cache misses overlap.
-    uint32_t* local = locals_.data();
+    // One short loop for each table lets its cache misses overlap.
+    const Surface::Topology& tables = surface.topology();
+    const std::span<uint32_t> locals(locals_.data(), corner_count);
+    const bool all_triangles = surface.all_triangles();
+    uint32_t* local = locals.data();
     for (const uint32_t index : faces) {
-      const CornerRange face = surface.face(index);
-      for (uint32_t c = face.begin; c < face.end; ++c) *local++ = surface.slot_of_corner(c).bits;
+      const CornerRange face =
+          all_triangles ? CornerRange{3 * index, 3 * index + 3} : surface.face(index);
+      for (uint32_t c = face.begin; c < face.end; ++c) *local++ = c;
     }
-    for (uint32_t& each : std::span(locals_.data(), corner_count)) {
+    tables.corners.look_up(locals);
+    tables.point_of_vertex.look_up(locals);
+    tables.slot_of_point.look_up(locals);
+    for (uint32_t& each : locals) {
       each = Slot{each}.leaf() == leaf ? Slot{each}.index() : halo_number({each});
     }
 
@@ -90,10 +98,11 @@ class StencilBuilder {
       sector.earlier = last_sector_[point];
       sectors_[last_sector_[point] = sector_count++] = sector;
       ++fan_size_[point];
+      most_steps_[point] += 3 + sector.between_count;
     };
     local = locals_.data();
     for (size_t i = 0; i < faces.size(); ++i) {
-      const uint32_t sides = surface.face(faces[i]).size();
+      const uint32_t sides = all_triangles ? 3 : surface.face(faces[i]).size();
       stencil.face_anchors[i] = local[0] < first_halo_ ? local[0] : Stencil::not_ours;
       if (sides == 3) {
         add_sector(local[0], {.next = local[1], .previous = local[2]});
@@ -113,30 +122,36 @@ class StencilBuilder {
   }
 
   void add_block(uint32_t block, Stencil& stencil) {
-    const size_t first = rows_.size();
+    // Room for the longest loop that any of its points can have, rounded up to be even.
+    const size_t first = row_count_;
+    const uint32_t* steps = &most_steps_[block * block_size];
+    const size_t room = first + *std::max_element(steps, steps + block_size) + 2;
+    rows_.resize(std::max(rows_.size(), room));
+    edge_lanes_.resize(std::max(edge_lanes_.size(), room));
+    Stencil::Row<uint32_t>* rows = &rows_[first];
+    uint8_t* edge_lanes = &edge_lanes_[first];
+    BlockSet* block_bits = block_bits_.data();
+
     uint32_t lengths[block_size];
     for (uint32_t lane = 0; lane < block_size; ++lane) {
       const uint32_t point = block * block_size + lane;
-      size_t row = first;
+      uint32_t row = 0;
       const auto step = [&](uint32_t local, bool is_edge) {
-        if (row == rows_.size()) {
-          rows_.resize(row + 2);
-          edge_lanes_.resize(row + 2);
-        }
-        rows_[row][lane] = local;
-        edge_lanes_[row++] |= static_cast<uint8_t>(is_edge) << lane;
-        block_bits_[local] |= BlockSet{1} << block;
+        rows[row][lane] = local;
+        edge_lanes[row++] |= static_cast<uint8_t>(is_edge) << lane;
+        block_bits[local] |= BlockSet{1} << block;
       };
       if (!trace_closed_fan(point, step)) {
-        for (; row > first; --row) edge_lanes_[row - 1] &= ~(1 << lane);
+        for (; row > 0; --row) edge_lanes[row - 1] &= ~(1 << lane);
         trace_any_fan(point, step, stencil);
       }
-      lengths[lane] = row - first;
+      lengths[lane] = row;
     }
+    const uint32_t height = (std::ranges::max(lengths) + 1) & ~1u;
     for (uint32_t lane = 0; lane < block_size; ++lane) {
-      const size_t end = first + lengths[lane];
-      for (size_t row = end; row < rows_.size(); ++row) rows_[row][lane] = rows_[end - 1][lane];
+      for (uint32_t row = lengths[lane]; row < height; ++row) rows[row][lane] = rows[row - 1][lane];
     }
+    row_count_ += height;
   }
 
   template <class AddStep>
@@ -149,7 +164,7 @@ class StencilBuilder {
   bool trace_closed_fan(uint32_t point, const AddStep& step) {
     if (fan_size_[point] == 0) return false;
     for (uint32_t s = last_sector_[point]; s != no_index; s = sectors_[s].earlier) {
-      successor_[sectors_[s].next] = {point, s};
+      successor_[sectors_[s].next] = {point, sectors_[s].previous, s};
     }
     if (successor_[point].point == point) return false;
     const uint32_t start = sectors_[last_sector_[point]].next;
@@ -159,8 +174,8 @@ class StencilBuilder {
       if (successor.point != point) return false;
       successor.point = no_index;
       step(at, true);
-      cross_sector(sectors_[successor.sector], step);
-      at = sectors_[successor.sector].previous;
+      if (!between_.empty()) cross_sector(sectors_[successor.sector], step);
+      at = successor.previous;
     }
     return at == start;
   }
@@ -208,7 +223,8 @@ class StencilBuilder {
   IndexMap halo_numbers_;
   std::vector<uint32_t> locals_, between_, uses_;
   std::vector<Sector> sectors_;
-  std::array<uint32_t, max_leaf_size + 1> last_sector_{}, fan_size_{};
+  std::array<uint32_t, max_leaf_size + 1> last_sector_{}, fan_size_{}, most_steps_{};
+  size_t row_count_ = 0;
   std::vector<Successor> successor_;
   std::vector<BlockSet> block_bits_;
   std::vector<Stencil::Row<uint32_t>> rows_;

@@ -39,8 +39,10 @@ void list_faces(const Mesh& mesh, std::span<const uint32_t> slots,
   // Two triangles a point, and those that reach in across the leaf's rim.
   for (Leaf::Members& leaf : leaves) leaf.faces.reserve(leaf.points.size() * 9 / 4 + 32);
   const uint32_t* corners = mesh.corners.data();
+  const bool all_triangles = mesh.face_starts.empty();
   for (uint32_t index = 0, count = mesh.face_count(); index < count; ++index) {
-    const CornerRange face = mesh.face(index);
+    const CornerRange face =
+        all_triangles ? CornerRange{3 * index, 3 * index + 3} : mesh.face(index);
     if (face.size() > max_polygon_sides) {
       fail("face {} has {} sides, and at most {} can be edited; triangulate it", index, face.size(),
            max_polygon_sides);

@@ -1,0 +1,44 @@
+// Brushes on the sphere of 1.3M triangles, beside Blender 4.3 and three.js, with two threads.
+import { blender, native, nodePeer, sphereFile } from '../tools.mjs';
+
+const peer = 'Blender 4.3';
+const radii = '0.05,0.2,0.5';
+
+/** @param {number[]} values */
+const geometricMean = (values) => Math.exp(values.reduce((sum, x) => sum + Math.log(x), 0) / values.length);
+
+/** @returns {import('../tools.mjs').Row[]} */
+export default function () {
+  const [small, large] = [sphereFile(6), sphereFile(8)];
+  /** @param {...(string | number)} args */
+  const inBlender = (...args) => blender('BLENDER_4', 'blender_sculpt.py', args, { window: true });
+  const ours = native('sculpt', large, 'draw,clay,smooth,grab', radii);
+  const theirs = inBlender(large, 'draw,clay,smooth,grab', radii);
+  const three = nodePeer('three_sculpt.mjs', large, radii);
+
+  /**
+   * @param {string} work
+   * @param {string} unit
+   * @param {number} target
+   * @param {(result: any) => number} figure
+   */
+  const row = (work, unit, target, figure, results = [ours, theirs], name = peer) => ({
+    work, unit, target, peer: name, ours: figure(results[0]), theirs: results[1] ? figure(results[1]) : undefined,
+  });
+  /** @param {number} i */
+  const dab = (i) => (/** @type {any} */ result) => result.runs[i].ms_per_dab;
+  /** @type {{brush: string, radius: number}[]} */
+  const runs = ours.runs;
+  const names = runs.map(({ brush, radius }) => `A dab of ${brush}, radius ${radius}`);
+  const detailed = [native('sculpt', small, 'draw', 0.2, 'detail=0.005'), inBlender(small, 'draw', 0.2, 0.005)];
+  return [
+    ...names.map((name, i) => row(name, 'ms', 1.5, dab(i))),
+    row('Those dabs, geometric mean', 'ms', 8, (result) => geometricMean(names.map((_, i) => dab(i)(result)))),
+    ...names.slice(0, 3).map((name, i) => row(name, 'ms', 10, dab(i), [ours, three], 'three.js Sculptor')),
+    row('A dab with dynamic detail', 'ms', 5, dab(0), detailed),
+    row('Preparing the mesh', 'ms', 2, (result) => result.enter_ms),
+    row('Undoing a stroke of radius 0.2', 'ms', 2, (result) => result.runs[1].undo_ms),
+    row('Undoing a stroke of radius 0.5', 'ms', 2, (result) => result.runs[2].undo_ms),
+    row('Peak memory', 'bytes a vertex', 2, (result) => result.peak_bytes_per_vertex),
+  ];
+}
