@@ -64,14 +64,15 @@ struct Points {
   Points() = default;
   explicit Points(std::span<const Vec3> positions, size_t reach = 0)
       : count(positions.size()), x(count, reach, far_away), y(x), z(x) {
-    for (size_t i = 0; i < count; ++i) {
-      x[i] = positions[i].x;
-      y[i] = positions[i].y;
-      z[i] = positions[i].z;
-    }
+    for (size_t i = 0; i < count; ++i) set(i, positions[i]);
   }
 
   Vec3 operator[](size_t i) const { return {x[i], y[i], z[i]}; }
+  void set(size_t i, const Vec3& position) {
+    x[i] = position.x;
+    y[i] = position.y;
+    z[i] = position.z;
+  }
 };
 
 }  // namespace moulage::cloth

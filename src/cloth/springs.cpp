@@ -126,14 +126,33 @@ SpringCloth::SpringCloth(const Sheet& sheet, SpringSettings settings)
   anchor_ = scratch_ = previous_ = now_;
 }
 
+void SpringCloth::change(const Sheet& sheet, SpringSettings settings) {
+  SpringCloth changed(sheet, std::move(settings));
+  // Verlet keeps a velocity as the move in one substep, whose length may have changed.
+  const double longer = settings_.fps * substeps_ / (changed.settings_.fps * changed.substeps_);
+  changed.now_ = changed.anchor_ = now_;
+  for (size_t i = 0; i < now_.count; ++i) {
+    changed.previous_.set(i, now_[i] - (now_[i] - previous_[i]) * longer);
+  }
+  changed.frames_ = frames_;
+  *this = std::move(changed);
+}
+
 void SpringCloth::step(const Context& context) {
-  for (int i = 0; i < substeps_; ++i) substep(context);
+  for (int left = substeps_; left > 0; --left) {
+    if (pull_) {
+      const auto& [point, target] = *pull_;
+      now_.set(point, now_[point] + (target - now_[point]) / static_cast<double>(left));
+    }
+    substep(context);
+  }
+  pull_.reset();
   ++frames_;
   watch_for_rest();
 }
 
 void SpringCloth::run(std::optional<double> seconds, const Context& context) {
-  const double frames = std::ceil(seconds.value_or(longest_wait) * settings_.fps - 1e-9);
+  const double frames = frames_in(seconds.value_or(longest_wait));
   for (int frame = 0; frame < frames && (seconds || !at_rest()); ++frame) {
     context.progress("Simulating cloth", frame / frames);
     step(context);

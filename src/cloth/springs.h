@@ -42,6 +42,13 @@ class SpringCloth {
   /// Error that names a setting that cannot work.
   SpringCloth(const Sheet& sheet, SpringSettings settings);
 
+  /// Goes on from where it is, and as fast, with other settings. `sheet` is the one that it started
+  /// from. If this throws, nothing changes.
+  void change(const Sheet& sheet, SpringSettings settings);
+
+  /// Takes a pinned point to `target`, at an even speed through the next frame.
+  void pull(size_t point, const Vec3& target) { pull_ = {point, target}; }
+
   /// Advances by one frame.
   void step(const Context& context);
 
@@ -53,6 +60,10 @@ class SpringCloth {
   [[nodiscard]] std::vector<uint32_t> springs() const;
   [[nodiscard]] int frames() const { return frames_; }
   [[nodiscard]] double seconds() const { return frames_ / settings_.fps; }
+  /// How many frames it takes for that long to pass.
+  [[nodiscard]] double frames_in(double seconds) const {
+    return std::ceil(seconds * settings_.fps - 1e-9);
+  }
   /// How many substeps a frame really takes.
   [[nodiscard]] int substeps() const { return substeps_; }
   /// Whether, for half a second, no point has moved by a thousandth of the cloth's size.
@@ -70,6 +81,7 @@ class SpringCloth {
   Points previous_, now_, scratch_;
   int substeps_ = 0;
   int frames_ = 0;
+  std::optional<std::pair<size_t, Vec3>> pull_;
 
   double rest_tolerance_ = 0;
   Points anchor_;  ///< Where the points were when they last moved by more than the tolerance

@@ -1,3 +1,3 @@
 moulage_module(ops
-  PUBLIC moulage::scene moulage::formats moulage::spatial moulage::cloth
-  PRIVATE moulage::remesh moulage::render moulage::sculpt moulage::stroke moulage::paint)
+  PUBLIC moulage::scene moulage::formats moulage::spatial moulage::cloth moulage::stroke
+  PRIVATE moulage::remesh moulage::render moulage::sculpt moulage::paint)

@@ -189,7 +189,7 @@ class Checker {
   }
 
   [[nodiscard]] Json check_object(const std::string& name) const {
-    if (!scope_.has_other_objects && !scope_.objects.contains(name) &&
+    if (!scope_.has_other_objects && !name.starts_with('#') && !scope_.objects.contains(name) &&
         !scope_.objects.contains(name.substr(name.rfind('/') + 1))) {
       const std::vector<std::string> known(scope_.objects.begin(), scope_.objects.end());
       refuse(text("no earlier step makes an object named \"{}\"{}", name,

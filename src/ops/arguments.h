@@ -39,6 +39,7 @@ class Arguments {
   [[nodiscard]] static Arguments parse(std::string_view source, const Field& field, Scope& scope);
 
   [[nodiscard]] Value value() const { return Value(*json_); }
+  [[nodiscard]] const nlohmann::ordered_json& json() const { return *json_; }
 
  private:
   std::shared_ptr<const nlohmann::ordered_json> json_;

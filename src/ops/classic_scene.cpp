@@ -1,6 +1,9 @@
 #include "moulage/ops/classic_scene.h"
 
+#include <nlohmann/json.hpp>
+
 #include "moulage/core/error.h"
+#include "moulage/formats/json.h"
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/primitives.h"
 #include "moulage/ops/arguments.h"
@@ -104,6 +107,12 @@ void read_classic_cloth(const Value& cloth, ClassicScene& scene) {
       settings.pinned.push_back({pin.items()[0].integer(), pin.items()[1].integer()});
     }
   }
+}
+
+bool is_classic_scene(const std::filesystem::path& path) {
+  const Bytes bytes = read_file(path);
+  return at_place(path.string(),
+                  [&] { return parse_json(as_text(bytes.span())).contains("cloth"); });
 }
 
 ClassicScene read_classic_scene(const std::filesystem::path& path) {

@@ -23,6 +23,9 @@ struct ClassicScene {
 /// Overwrites each setting that `cloth`, a record with those fields, gives.
 void read_classic_cloth(const Value& cloth, ClassicScene& scene);
 
+/// Tells a classic scene from a recipe. Throws an Error if the file is not JSON.
+[[nodiscard]] bool is_classic_scene(const std::filesystem::path& path);
+
 /// Errors name the file and the key.
 [[nodiscard]] ClassicScene read_classic_scene(const std::filesystem::path& path);
 

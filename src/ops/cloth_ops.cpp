@@ -1,6 +1,8 @@
+#include <algorithm>
+
 #include "moulage/core/error.h"
 #include "moulage/ops/classic_scene.h"
-#include "moulage/ops/operation.h"
+#include "moulage/ops/live.h"
 #include "moulage/ops/workbench.h"
 
 namespace moulage::ops {
@@ -101,37 +103,23 @@ cloth::Sheet new_sheet(const cloth::ClassicGrid& grid, bool from_file) {
 }
 
 void simulate_springs(Step& step) {
-  const Value& args = step.args;
-  const Value file = args["scene"];
-  ClassicScene classic = file ? read_classic_scene(file.path()) : ClassicScene{};
-  read_classic_cloth(args, classic);
-
-  const ObjectId id =
-      args["object"] ? step.mesh_object()
-                     : step.add({.materials = {sheet_material(args["name"].text(), cloth_color)}});
-  const Placement placement = placement_of(step.scene, id);
-  const cloth::Sheet sheet = args["object"] ? canvas_sheet(step.scene[id], step.context)
-                                            : new_sheet(classic.grid, bool(file));
-  const cloth::Sheet in_world = placed(sheet, placement);
-
-  cloth::SpringSettings& settings = classic.settings;
-  if (!file && !args["thickness"]) settings.thickness = fitting_thickness(in_world);
-  settings.gravity = args["gravity"].vec3();
-  settings.fps = args["fps"].number();
-  settings.substeps = args["substeps"].integer();
-  place(settings.colliders, placement);
-  read_colliders(args, settings.colliders);
-
-  cloth::SpringCloth cloth(in_world, settings);
-  const Value seconds = args["seconds"];
-  cloth.run(seconds ? std::optional(seconds.number()) : std::nullopt, step.context);
-
-  Mesh mesh = sheet.mesh;
-  mesh.positions = cloth.positions();
-  for (Vec3& position : mesh.positions.edit()) position = placement.to_object(position);
-  Object& object = step.scene.edit(id);
-  object.geometry = std::move(mesh);
-  object.wires = cloth.springs();
+  LiveCloth live(step);
+  cloth::SpringCloth& cloth = live.cloth();
+  const Value seconds = step.args["seconds"];
+  const double frames = seconds ? cloth.frames_in(seconds.number()) : 0;
+  const auto run_to = [&](double frame) {
+    while (cloth.frames() < frame) {
+      step.context.progress("Simulating cloth", cloth.frames() / frames);
+      cloth.step(step.context);
+    }
+  };
+  for (const Value& event : step.args["events"].items()) {
+    run_to(std::min(frames, event["frame"].number()));
+    live.apply(event);
+  }
+  run_to(frames);
+  if (!seconds) cloth.run(std::nullopt, step.context);
+  live.show();
   step.figures = {{"simulated_seconds", cloth.seconds()},
                   {"substeps", static_cast<double>(cloth.substeps())},
                   {"at_rest", cloth.at_rest()}};
@@ -141,6 +129,11 @@ void check_springs(const Value& args) {
   cloth::Colliders colliders;
   read_colliders(args, colliders);
   validate(colliders);
+  const std::vector<Value> events = args["events"].items();
+  if (!events.empty() && !args["seconds"]) fail(R"("events" need "seconds", to say when to stop)");
+  if (!std::ranges::is_sorted(events, {}, [](const Value& e) { return e["frame"].integer(); })) {
+    fail(R"("events" must be in order of "frame")");
+  }
   if (!args["object"]) return;
   for (const char* key : {"scene", "width", "height", "num_width_points", "num_height_points",
                           "orientation", "position", "rotation", "scale", "parent"}) {
@@ -152,6 +145,74 @@ void check_springs(const Value& args) {
 }
 
 }  // namespace
+
+LiveCloth::LiveCloth(Step& step) : step_(step) {
+  const Value& args = step.args;
+  const Value file = args["scene"];
+  ClassicScene classic = file ? read_classic_scene(file.path()) : ClassicScene{};
+  read_classic_cloth(args, classic);
+
+  object_ = args["object"]
+                ? step.mesh_object()
+                : step.add({.materials = {sheet_material(args["name"].text(), cloth_color)}});
+  placement_ = placement_of(step.scene, object_);
+  sheet_ = placed(args["object"] ? canvas_sheet(step.scene[object_], step.context)
+                                 : new_sheet(classic.grid, bool(file)),
+                  placement_);
+
+  settings_ = classic.settings;
+  if (!file && !args["thickness"]) settings_.thickness = fitting_thickness(sheet_);
+  settings_.gravity = args["gravity"].vec3();
+  settings_.fps = args["fps"].number();
+  settings_.substeps = args["substeps"].integer();
+  place(settings_.colliders, placement_);
+  read_colliders(args, settings_.colliders);
+  cloth_.emplace(sheet_, settings_);
+}
+
+Field LiveCloth::event_field() {
+  std::vector<Field> fields = classic_cloth_fields();
+  std::erase_if(fields, [](const Field& field) {
+    return field.name.find("width") != std::string::npos ||
+           field.name.find("height") != std::string::npos || field.name == "orientation";
+  });
+  fields.insert(fields.begin(),
+                Field::integer("frame", "How many frames have passed").between(0).required());
+  fields.push_back(Field::vector("gravity", "Its pull").in("m/s²"));
+  fields.push_back(
+      Field::record("pull", "Moves a pinned point during the next frame",
+                    {Field::integer("pin", "Its place in pinned, from 0").between(0).required(),
+                     Field::vector("to", "Where it arrives, in the world").in("m").required()}));
+  return Field::record("", "New settings, or a pull", std::move(fields));
+}
+
+void LiveCloth::apply(const Value& event) {
+  ClassicScene changed{.settings = settings_};
+  read_classic_cloth(event, changed);
+  if (event["gravity"]) changed.settings.gravity = event["gravity"].vec3();
+  const Value pull = event["pull"];
+  const bool only_pulls = pull && event.size() == 2;
+  if (!only_pulls) {
+    cloth_->change(sheet_, changed.settings);
+    settings_ = std::move(changed.settings);
+  }
+  if (!pull) return;
+  const auto pin = static_cast<size_t>(pull["pin"].integer());
+  if (pin >= settings_.pinned.size()) {
+    fail("pin {} cannot be pulled, since there are {}", pin, settings_.pinned.size());
+  }
+  const auto [column, row] = settings_.pinned[pin];
+  cloth_->pull(row * sheet_.columns + column, pull["to"].vec3());
+}
+
+void LiveCloth::show() {
+  Mesh mesh = sheet_.mesh;
+  mesh.positions = cloth_->positions();
+  for (Vec3& position : mesh.positions.edit()) position = placement_.to_object(position);
+  Object& object = step_.scene.edit(object_);
+  object.geometry = std::move(mesh);
+  object.wires = cloth_->springs();
+}
 
 void add_cloth_operations(std::vector<Operation>& all) {
   std::vector<Field> fields{
@@ -168,6 +229,7 @@ void add_cloth_operations(std::vector<Operation>& all) {
        Field::number("seconds", "How long to run; by default until rest, and at most 10")
            .in("s")
            .between(0, 3600),
+       Field::list("events", "What changes while it runs, in order", LiveCloth::event_field()),
        Field::number("fps", "Frames a second").between(1, 10'000).or_else("90"),
        Field::integer("substeps", "In a frame; stiff springs get more")
            .between(1, cloth::SpringCloth::max_substeps)

@@ -36,6 +36,7 @@ void set_numbers(const Value& args, Material& material) {
   }
   if (args["roughness"]) material.roughness = args["roughness"].number();
   if (args["metallic"]) material.metallic = args["metallic"].number();
+  if (args["normal_strength"]) material.normal_scale = args["normal_strength"].number();
   if (args["emissive"]) material.emissive = Vec3(args["emissive"].color().linear());
   if (args["double_sided"]) material.double_sided = args["double_sided"].boolean();
   if (args["unlit"]) material.unlit = args["unlit"].boolean();
@@ -48,6 +49,12 @@ void set_material(Step& step) {
       textures.emplace_back(field.member, read_texture(path.path()));
     }
   }
+  const bool adds_textures = !textures.empty();
+  for (const Value& name : step.args["remove"].items()) {
+    for (const TextureField& field : texture_fields) {
+      if (name.text() == field.name) textures.emplace_back(field.member, Texture());
+    }
+  }
   const ObjectId named = step.object(step.args["object"]);
   std::vector<ObjectId> meshes = step.scene.subtree(named);
   if (step.scene[named].geometry) meshes = {named};
@@ -56,7 +63,7 @@ void set_material(Step& step) {
 
   for (const ObjectId id : meshes) {
     Object& object = step.scene.edit(id);
-    if (!textures.empty() && !object.geometry.mesh(step.context).find(attribute::uv)) {
+    if (adds_textures && !object.geometry.mesh(step.context).find(attribute::uv)) {
       fail("\"{}\" has no UVs, so it cannot take a texture", object.name);
     }
     if (object.materials.empty()) object.materials.push_back({.name = object.name});
@@ -75,13 +82,17 @@ void add_material_operations(std::vector<Operation>& all) {
       Field::color("color", "The base colour; with alpha, the surface is see-through"),
       Field::number("roughness", "From mirror-like to matte").between(0, 1),
       Field::number("metallic", "From plastic or stone to bare metal").between(0, 1),
+      Field::number("normal_strength", "Scales the relief of the normal map").between(0, 10),
       Field::color("emissive", "The light that it gives off"),
       Field::boolean("double_sided", "Whether the back of a face is drawn"),
       Field::boolean("unlit", "Show the colour as it is, with no shading"),
   };
+  Field::Names names;
   for (const TextureField& field : texture_fields) {
+    names.emplace_back(field.name);
     fields.push_back(Field::input_path(field.name, field.help, {".png", ".jpg", ".jpeg", ".webp"}));
   }
+  fields.push_back(Field::list("remove", "Textures to take away", Field::choice("", "", names)));
   all.push_back({"material.set", "Changes an object's materials, and keeps what is not given.",
                  std::move(fields), set_material});
 }

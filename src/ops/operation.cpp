@@ -5,7 +5,13 @@
 
 namespace moulage::ops {
 
-ObjectId Step::object(const Value& name) const { return scene.find(name.text()); }
+ObjectId Step::object(const Value& name) const {
+  for (const ObjectId id :
+       name.text().starts_with('#') ? scene.objects() : std::vector<ObjectId>()) {
+    if (name.text() == text("#{}", id)) return id;
+  }
+  return scene.find(name.text());
+}
 
 ObjectId Step::mesh_object() const {
   const ObjectId named = object(args["object"]);

@@ -25,7 +25,8 @@ struct Step {
   const Context& context;
   Figures figures;
 
-  /// The object that a Field::object names.
+  /// The object that a Field::object names. Where names and paths repeat, "#7" is the object whose
+  /// ObjectId is 7.
   [[nodiscard]] ObjectId object(const Value& name) const;
   /// The object that "object" names, which must have a mesh. A group that holds one mesh, as an
   /// imported file often does, stands for that mesh.

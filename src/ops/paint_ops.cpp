@@ -3,7 +3,7 @@
 #include "moulage/core/error.h"
 #include "moulage/formats/image_file.h"
 #include "moulage/ops/camera_field.h"
-#include "moulage/ops/operation.h"
+#include "moulage/ops/live.h"
 #include "moulage/ops/resolution_field.h"
 #include "moulage/ops/stroke_fields.h"
 #include "moulage/ops/workbench.h"
@@ -79,6 +79,52 @@ paint::Mat2 texel_shape(const Object& object, const Mat3& world_from_object, Vec
   return shape_at(clamp(uv, 0.0, 1.0)) / shape_at(Vec2(0.5))[0][0];
 }
 
+paint::View read_view(const Value& args) {
+  return {read_camera(args["camera"]), args["size"].vec2(), bool(args["pixel_radius"])};
+}
+
+/// For an object that prepare() has seen.
+paint::Target make_target(Step& step, ObjectId id) {
+  Object& object = step.scene.edit(id);
+  // Dynamic detail numbers a surface's faces in its own way, until it is made again.
+  const Mesh mesh = object.geometry.mesh(step.context);
+  if (step.workbench.surface(step.scene, id, step.context).surface().topology().edited) {
+    object.geometry = mesh;
+  }
+  const Placement placement = placement_of(step.scene, id);
+  const TiledImage& image = object.painting.paint();
+  return {step.workbench.surface(step.scene, id, step.context), placement,
+          paint::MeshDabs(mesh, placement.world_from_object, {image.width(), image.height()},
+                          step.context)};
+}
+
+class LivePaintStroke final : public LiveStroke {
+ public:
+  LivePaintStroke(Step& step, ObjectId id)
+      : scene_(step.scene),
+        id_(id),
+        target_(make_target(step, id)),
+        stroke_(scene_[id].painting.paint(), read_brush(step.args), read_view(step.args), target_,
+                step.context) {}
+
+  void move_to(const StrokePoint& sample) override {
+    stroke_.move_to(sample);
+    show();
+  }
+  void finish() override {
+    stroke_.lift();
+    show();
+  }
+
+ private:
+  void show() { scene_.edit(id_).painting = Painting(stroke_.image()); }
+
+  Scene& scene_;
+  ObjectId id_;
+  paint::Target target_;
+  paint::ScreenStroke stroke_;
+};
+
 void paint_stroke(Step& step) {
   const Value& args = step.args;
   const ObjectId id = step.mesh_object();
@@ -93,15 +139,7 @@ void paint_stroke(Step& step) {
   const std::vector<StrokePoint> points = read_samples(args);
 
   std::optional<paint::Target> target;
-  if (!uv) {
-    // Dynamic detail numbers a surface's faces in its own way, until it is made again.
-    const Mesh mesh = object.geometry.mesh(step.context);
-    if (step.workbench.surface(step.scene, id, step.context).surface().topology().edited) {
-      object.geometry = mesh;
-    }
-    target.emplace(step.workbench.surface(step.scene, id, step.context), placement,
-                   paint::MeshDabs(mesh, placement.world_from_object, size, step.context));
-  }
+  if (!uv) target.emplace(make_target(step, id));
 
   const int count = repeat ? repeat["count"].integer() : 1;
   for (int copy = 0; copy < count; ++copy) {
@@ -119,9 +157,7 @@ void paint_stroke(Step& step) {
     } else if (path) {
       image = paint::trace_path(image, brush, moved, *target, step.context);
     } else {
-      const paint::View view{read_camera(args["camera"]), args["size"].vec2(),
-                             bool(args["pixel_radius"])};
-      image = paint::trace_screen(image, brush, moved, view, *target, step.context);
+      image = paint::trace_screen(image, brush, moved, read_view(args), *target, step.context);
     }
   }
   if (image == object.painting.paint()) {
@@ -169,6 +205,12 @@ void export_texture(Step& step) {
 }
 
 }  // namespace
+
+std::unique_ptr<LiveStroke> begin_paint_stroke(Step& step) {
+  const ObjectId id = step.mesh_object();
+  prepare(step.scene.edit(id), step.args["resolution"], step.context);
+  return std::make_unique<LivePaintStroke>(step, id);
+}
 
 void add_paint_operations(std::vector<Operation>& all) {
   const Field object = Field::object("object", "A canvas, or a mesh with UVs").required();

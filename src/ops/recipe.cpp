@@ -78,6 +78,12 @@ Call Call::parse(std::string_view step, Scope& scope) {
   return checked_call(operation_of(json), json, scope);
 }
 
+std::string Call::json() const {
+  Json step = {{"op", operation->name}};
+  step.update(arguments.json());
+  return step.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 Recipe::Recipe(const std::filesystem::path& path, const RecipeOptions& options)
     : path_(path), scope_{path.parent_path(), options.output_folder} {
   const Bytes source = read_file(path);

@@ -18,6 +18,9 @@ struct Call {
   /// From a step such as {"op": "add.sphere", "radius": 2}. Throws an Error that names the fault.
   [[nodiscard]] static Call parse(std::string_view step, Scope& scope);
 
+  /// As a step, with its defaults, variables and paths filled in.
+  [[nodiscard]] std::string json() const;
+
   const Operation* operation;
   Arguments arguments;
 };
@@ -42,6 +45,7 @@ class Recipe {
   /// Runs the steps on an empty scene.
   std::vector<StepReport> run(const Context& context) const;
 
+  [[nodiscard]] const std::vector<Call>& calls() const { return calls_; }
   /// The files that the steps write.
   [[nodiscard]] const std::set<std::filesystem::path>& outputs() const { return scope_.outputs; }
 

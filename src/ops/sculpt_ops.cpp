@@ -3,7 +3,7 @@
 #include "moulage/core/error.h"
 #include "moulage/formats/image_file.h"
 #include "moulage/ops/camera_field.h"
-#include "moulage/ops/operation.h"
+#include "moulage/ops/live.h"
 #include "moulage/ops/stroke_fields.h"
 #include "moulage/ops/workbench.h"
 #include "moulage/sculpt/strokes.h"
@@ -86,6 +86,10 @@ void check_stroke(const Value& args) {
   }
 }
 
+ScreenStroke screen_stroke(Sculptor& sculptor, const Value& args) {
+  return {sculptor, read_stroke_settings(args), read_camera(args["camera"]), args["size"].vec2()};
+}
+
 size_t apply_stroke(Sculptor& sculptor, const Value& args, const Context& context) {
   const StrokeSettings settings = read_stroke_settings(args);
   std::vector<StrokePoint> samples = read_samples(args);
@@ -95,7 +99,7 @@ size_t apply_stroke(Sculptor& sculptor, const Value& args, const Context& contex
     if (args["delta"]) samples.push_back({samples[0].position + delta, samples[0].pressure});
     return stroke_path(sculptor, settings, samples, context);
   }
-  ScreenStroke gesture(sculptor, settings, read_camera(args["camera"]), args["size"].vec2());
+  ScreenStroke gesture = screen_stroke(sculptor, args);
   for (size_t i = 0; i < samples.size(); ++i) {
     context.progress("sculpting", static_cast<double>(i) / samples.size());
     gesture.move_to(samples[i], context);
@@ -122,12 +126,39 @@ void stroke(Step& step) {
   });
 }
 
+class LiveSculptStroke final : public LiveStroke {
+ public:
+  explicit LiveSculptStroke(Step& step) : step_(step), id_(step.mesh_object()) {
+    const Value& args = step.args;
+    step.workbench.edit(step.scene, id_, step.context, [&](LiveSurface& surface) {
+      sculptor_.emplace(surface, placement_of(step.scene, id_), read_brush_settings(args));
+      stroke_.emplace(screen_stroke(*sculptor_, args));
+    });
+  }
+
+  void move_to(const StrokePoint& sample) override {
+    step_.workbench.edit(step_.scene, id_, step_.context,
+                         [&](LiveSurface&) { stroke_->move_to(sample, step_.context); });
+  }
+  void finish() override {}
+
+ private:
+  Step& step_;
+  ObjectId id_;
+  std::optional<Sculptor> sculptor_;
+  std::optional<ScreenStroke> stroke_;
+};
+
 Field curve_field(Field::Words name, Field::Words help) {
   const Field point = Field::list("", "", Field::number("", "").between(0, 1)).between(2, 2);
   return Field::either(name, help, {Field::boolean("", ""), Field::list("", "", point).between(1)});
 }
 
 }  // namespace
+
+std::unique_ptr<LiveStroke> begin_sculpt_stroke(Step& step) {
+  return std::make_unique<LiveSculptStroke>(step);
+}
 
 void add_sculpt_operations(std::vector<Operation>& all) {
   const auto flag = [](Field::Words name, Field::Words help) {

@@ -4,16 +4,37 @@ namespace moulage::ops {
 
 Figures Session::apply(const Call& call, const Context& context) {
   context.check_cancelled();
-  const Operation& operation = *call.operation;
-  Scene changed = scene_;
-  Step step{call.arguments.value(), changed, workbench_, context};
-  operation.run(step);
-  if (!operation.moves_through_history && !changed.shares(scene_)) {
-    workbench_.history.record(scene_, changed);
+  Step& step = begin(call, context);
+  try {
+    call.operation->run(step);
+  } catch (...) {
+    cancel();
+    throw;
   }
-  scene_ = std::move(changed);
+  Figures figures = std::move(step.figures);
+  commit();
+  return figures;
+}
+
+Step& Session::begin(Call call, const Context& context) {
+  draft_ = std::make_unique<Draft>(std::move(call), scene_);
+  return draft_->step.emplace(draft_->call.arguments.value(), draft_->scene, workbench_, context);
+}
+
+bool Session::commit() {
+  const std::unique_ptr<Draft> draft = std::move(draft_);
+  const bool changed = !draft->scene.shares(scene_);
+  if (changed && !draft->call.operation->moves_through_history) {
+    workbench_.history.record(scene_, draft->scene);
+  }
+  scene_ = std::move(draft->scene);
   workbench_.tidy(scene_);
-  return std::move(step.figures);
+  return changed;
+}
+
+void Session::cancel() {
+  draft_.reset();
+  workbench_.tidy(scene_);
 }
 
 Figures Session::apply(std::string_view step, const Context& context) {

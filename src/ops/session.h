@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string_view>
 
 #include "moulage/ops/recipe.h"
@@ -18,12 +20,28 @@ class Session {
   /// Checks and runs one step given as JSON text, with paths from the current folder.
   Figures apply(std::string_view step, const Context& context);
 
-  [[nodiscard]] const Scene& scene() const { return scene_; }
+  /// Opens a step for the caller to carry out, on a draft of the scene, in place of any that is
+  /// open. The step lasts until commit() or cancel(), and `context` must too.
+  Step& begin(Call call, const Context& context);
+  /// Makes the draft one step of history. Returns whether it differs from the scene before it.
+  bool commit();
+  void cancel();
+
+  /// While a step is open, its draft.
+  [[nodiscard]] const Scene& scene() const { return draft_ ? draft_->scene : scene_; }
+  [[nodiscard]] Workbench& workbench() { return workbench_; }
   [[nodiscard]] const History& history() const { return workbench_.history; }
 
  private:
+  struct Draft {
+    Call call;
+    Scene scene;
+    std::optional<Step> step;
+  };
+
   Scene scene_;
   Workbench workbench_;
+  std::unique_ptr<Draft> draft_;
 };
 
 }  // namespace moulage::ops

@@ -16,6 +16,8 @@ std::vector<Value> Value::items() const {
   return result;
 }
 
+size_t Value::size() const { return json_ ? json_->size() : 0; }
+
 bool Value::is_number() const { return json_ && json_->is_number(); }
 bool Value::is_text() const { return json_ && json_->is_string(); }
 bool Value::is_list() const { return json_ && json_->is_array(); }

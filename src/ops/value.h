@@ -25,6 +25,9 @@ class Value {
   /// A list's items; none if it is absent.
   [[nodiscard]] std::vector<Value> items() const;
 
+  /// How many items a list has, or fields a record.
+  [[nodiscard]] size_t size() const;
+
   // These tell the forms of a Field::either apart.
   [[nodiscard]] bool is_number() const;
   [[nodiscard]] bool is_text() const;

@@ -5,7 +5,6 @@
 #include "moulage/stroke/path.h"
 
 namespace moulage::paint {
-namespace {
 
 /// Paints dabs in batches that are worth the threads and small enough to stay in cache.
 class Batches {
@@ -22,7 +21,8 @@ class Batches {
     context_.progress("Painting", done);
   }
 
-  TiledImage finish() {
+  /// With every dab so far.
+  TiledImage image() {
     flush();
     return stroke_.image();
   }
@@ -39,6 +39,8 @@ class Batches {
   std::vector<Dab> dabs_;
   size_t patches_ = 0;
 };
+
+namespace {
 
 /// Calls dab(point, share done) along a polyline, each as far from the last as that one returned.
 void walk(std::span<const StrokePoint> points, const Brush& brush,
@@ -82,7 +84,7 @@ TiledImage trace_texels(const TiledImage& image, const Brush& brush,
     batches.add(std::move(dab), done);
     return spacing;
   });
-  return batches.finish();
+  return batches.image();
 }
 
 TiledImage trace_path(const TiledImage& image, const Brush& brush,
@@ -117,29 +119,52 @@ TiledImage trace_path(const TiledImage& image, const Brush& brush,
     }
     begin = end + 1;
   }
-  return batches.finish();
+  return batches.image();
+}
+
+ScreenStroke::ScreenStroke(const TiledImage& image, const Brush& brush, const View& view,
+                           Target& target, const Context& context)
+    : batches_(std::make_unique<Batches>(image, brush, context)),
+      brush_(brush),
+      view_(view),
+      target_(target) {}
+
+ScreenStroke::~ScreenStroke() = default;
+
+void ScreenStroke::move_to(const StrokePoint& sample, double done) {
+  spacer_.move_to(sample, [&](const StrokePoint& point) { return dab_at(point, done); });
+  last_ = sample;
+}
+
+void ScreenStroke::lift() {
+  if (!brush_.builds_up && last_) dab_at(*last_, 1);
+}
+
+TiledImage ScreenStroke::image() { return batches_->image(); }
+
+// Every dab has a ray of its own, so nothing is drawn between hits on either side of a gap.
+double ScreenStroke::dab_at(const StrokePoint& point, double done) {
+  const Ray ray = view_.camera.ray(Vec2(point.position), view_.size);
+  const auto hit = cast_ray(target_.surface, target_.placement, ray);
+  if (!hit) return 1.0;  // Look again a pixel further on
+  const double pixel = view_.camera.pixel_size(hit->position, view_.size);
+  Brush in_world = brush_;
+  if (view_.radius_in_pixels) in_world.radius *= pixel;
+  Dab dab = target_.dabs.dab(in_world, hit->face, hit->position, point.pressure);
+  // On a surface that slopes away a pixel is a longer step, and the line would break into dots.
+  const double facing = std::max(0.1, std::abs(dot(hit->normal, ray.direction)));
+  const double spacing = dab.radius * brush_.spacing * facing / pixel;
+  batches_->add(std::move(dab), done);
+  return spacing;
 }
 
 TiledImage trace_screen(const TiledImage& image, const Brush& brush,
                         std::span<const StrokePoint> points, const View& view, Target& target,
                         const Context& context) {
-  Batches batches(image, brush, context);
-  // Every dab has a ray of its own, so nothing is drawn between hits on either side of a gap.
-  walk(points, brush, [&](const StrokePoint& point, double done) {
-    const Ray ray = view.camera.ray(Vec2(point.position), view.size);
-    const auto hit = cast_ray(target.surface, target.placement, ray);
-    if (!hit) return 1.0;  // Look again a pixel further on
-    const double pixel = view.camera.pixel_size(hit->position, view.size);
-    Brush in_world = brush;
-    if (view.radius_in_pixels) in_world.radius *= pixel;
-    Dab dab = target.dabs.dab(in_world, hit->face, hit->position, point.pressure);
-    // On a surface that slopes away a pixel is a longer step, and the line would break into dots.
-    const double facing = std::max(0.1, std::abs(dot(hit->normal, ray.direction)));
-    const double spacing = dab.radius * brush.spacing * facing / pixel;
-    batches.add(std::move(dab), done);
-    return spacing;
-  });
-  return batches.finish();
+  ScreenStroke stroke(image, brush, view, target, context);
+  for (size_t i = 0; i < points.size(); ++i) stroke.move_to(points[i], 1.0 * i / points.size());
+  stroke.lift();
+  return stroke.image();
 }
 
 }  // namespace moulage::paint

@@ -39,6 +39,34 @@ struct View {
   bool radius_in_pixels = false;  ///< Otherwise the brush's radius is in world units
 };
 
+class Batches;
+
+/// trace_screen(), a pointer event at a time. `target` and `context` must outlive it.
+class ScreenStroke {
+ public:
+  ScreenStroke(const TiledImage& image, const Brush& brush, const View& view, Target& target,
+               const Context& context);
+  ~ScreenStroke();
+
+  /// The first sample is the press. `done` is how far along the stroke it is, for progress.
+  void move_to(const StrokePoint& sample, double done = 0);
+  /// Ends the line at the last sample.
+  void lift();
+  /// With all that is painted so far.
+  [[nodiscard]] TiledImage image();
+
+ private:
+  /// Returns the pixels to travel before the next dab.
+  double dab_at(const StrokePoint& point, double done);
+
+  std::unique_ptr<Batches> batches_;
+  Brush brush_;
+  View view_;
+  Target& target_;
+  Spacer spacer_;
+  std::optional<StrokePoint> last_;
+};
+
 /// Paints what a camera sees along points that are pixels of its picture.
 [[nodiscard]] TiledImage trace_screen(const TiledImage& image, const Brush& brush,
                                       std::span<const StrokePoint> points, const View& view,
