@@ -18,6 +18,7 @@ foreach(module IN LISTS moulage_modules)
   endif()
 endforeach()
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+target_link_libraries(test_formats PRIVATE moulage::sculpt)
 target_link_libraries(test_render PRIVATE moulage::sculpt OpenGL::OpenGL)
 
 # The program, end to end, from Node.

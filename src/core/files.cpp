@@ -78,10 +78,15 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
-void OutputFile::commit() {
+void OutputFile::commit(Durable durable) {
+  if (durable == Durable::Yes && fsync(descriptor_) != 0) fail_to_write();
   if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write();
   if (std::rename(draft_.c_str(), destination_.c_str()) != 0) fail_to_write();
   draft_.clear();
+  if (durable == Durable::No) return;
+  descriptor_ = open(destination_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  // Some file systems cannot sync a folder, and say so with EINVAL.
+  if (descriptor_ < 0 || (fsync(descriptor_) != 0 && errno != EINVAL)) fail_to_write();
 }
 
 void OutputFile::fail_to_write() const {

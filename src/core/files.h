@@ -33,7 +33,10 @@ class OutputFile {
   /// Unbuffered, so give it large pieces.
   void write(std::string_view bytes);
   void write(std::span<const unsigned char> bytes) { write(as_text(bytes)); }
-  void commit();
+
+  /// Whether to wait until the file and its name are on the disk, and so outlast a power cut.
+  enum class Durable : bool { No, Yes };
+  void commit(Durable durable = Durable::No);
 
  private:
   [[noreturn]] void fail_to_write() const;

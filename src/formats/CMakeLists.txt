@@ -3,13 +3,14 @@ find_package(PNG REQUIRED)
 find_package(libjpeg-turbo CONFIG REQUIRED)
 find_package(WebP CONFIG REQUIRED)
 find_package(libdeflate CONFIG REQUIRED)
+find_package(zstd CONFIG REQUIRED)
 find_package(draco CONFIG REQUIRED GLOBAL)
 find_package(meshoptimizer CONFIG REQUIRED GLOBAL)
 
 moulage_module(formats
   PUBLIC moulage::scene nlohmann_json::nlohmann_json
   PRIVATE moulage::tangents PNG::PNG libjpeg-turbo::turbojpeg WebP::webpdecoder
-    libdeflate::libdeflate_shared draco::draco meshoptimizer::meshoptimizer)
+    libdeflate::libdeflate_shared zstd::libzstd_shared draco::draco meshoptimizer::meshoptimizer)
 
 # The JSON library takes longer to compile than the glTF code that uses it, so those files share it.
 file(GLOB gltf_sources gltf/*.cpp)
@@ -18,4 +19,6 @@ set(gltf_writing ${gltf_sources})
 list(FILTER gltf_writing INCLUDE REGEX "/(write[a-z_]*|save|merge|sweep|tangents)\\.cpp$")
 set_source_files_properties(${gltf_sources} PROPERTIES UNITY_GROUP gltf_reading)
 set_source_files_properties(${gltf_writing} PROPERTIES UNITY_GROUP gltf_writing)
+set_source_files_properties(project/checks.cpp project/read.cpp project/write.cpp
+  PROPERTIES UNITY_GROUP project)
 set_target_properties(moulage_formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -8,6 +8,7 @@
 #include "moulage/formats/gltf/write.h"
 #include "moulage/formats/obj/obj.h"
 #include "moulage/formats/ply/ply.h"
+#include "moulage/formats/project/project.h"
 #include "moulage/formats/stl/stl.h"
 
 namespace moulage {
@@ -27,12 +28,21 @@ void without_options(const Scene& scene, const fs::path& path, const WriteOption
   Write(scene, path, context);
 }
 
+Scene read_scene(const fs::path& path, const Context& context) {
+  return read_project(path, context).scene;
+}
+
+void write_scene(const Scene& scene, const fs::path& path, const Context& context) {
+  write_project({scene}, path, context);
+}
+
 constexpr Format formats[] = {
     {".glb", read_gltf, write_gltf},
     {".gltf", read_gltf, write_gltf},
     {".obj", read_obj, without_options<write_obj>},
     {".ply", read_ply, without_options<write_ply>},
     {".stl", read_stl, without_options<write_stl>},
+    {".moulage", read_scene, without_options<write_scene>},
 };
 
 const Format& format_of(const fs::path& path) {

@@ -61,6 +61,9 @@ class TiledImage {
   void edit_tiles(std::span<const uint32_t> indices, const Context& context,
                   FunctionRef<void(size_t, Tile&)> edit);
 
+  /// The tile may be shared: it is copied before it is written.
+  void set_tile(size_t index, std::shared_ptr<Tile> tile) { tiles_.edit(index) = std::move(tile); }
+
   /// Replaces every texel. It costs one tile, and a transparent colour frees them all.
   void fill(const Color& color);
 

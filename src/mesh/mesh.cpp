@@ -42,10 +42,11 @@ Box Mesh::bounds() const {
   return box;
 }
 
-void validate(const Mesh& mesh) {
-  const size_t vertices = mesh.vertex_count();
+void validate(const Mesh& mesh) { validate(mesh, mesh.vertex_count()); }
+
+void validate(const Mesh& mesh, size_t vertices) {
   if (std::max(vertices, mesh.corners.size()) >= no_index) fail("the mesh is too large to index");
-  for (size_t vertex = 0; vertex < vertices; ++vertex) {
+  for (size_t vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
     const Vec3& p = mesh.positions[vertex];
     if (!std::isfinite(p.x) || !std::isfinite(p.y) || !std::isfinite(p.z)) {
       fail("vertex {} is at ({}, {}, {}), which is not finite", vertex, p.x, p.y, p.z);

@@ -95,5 +95,7 @@ struct Mesh {
 /// Throws an Error that names the first fault: an index out of range, a face of under three
 /// corners, an array of the wrong length, or a position that is not finite.
 void validate(const Mesh& mesh);
+/// The same, for a mesh of that many vertices whose positions may be elsewhere.
+void validate(const Mesh& mesh, size_t vertices);
 
 }  // namespace moulage

@@ -10,9 +10,6 @@
 namespace moulage {
 namespace {
 
-/// Each corner of a polygon lists all the others, so memory grows with the square of its sides.
-constexpr uint32_t max_polygon_sides = 8192;
-
 /// Sorts the mesh's points into leaves, and gives each vertex the slot of its point.
 std::vector<Leaf::Members> place_points(const Mesh& mesh, std::span<const uint32_t> point_of_vertex,
                                         std::span<uint32_t> slots, const Context& context) {
@@ -43,9 +40,9 @@ void list_faces(const Mesh& mesh, std::span<const uint32_t> slots,
   for (uint32_t index = 0, count = mesh.face_count(); index < count; ++index) {
     const CornerRange face =
         all_triangles ? CornerRange{3 * index, 3 * index + 3} : mesh.face(index);
-    if (face.size() > max_polygon_sides) {
+    if (face.size() > Surface::max_polygon_sides) {
       fail("face {} has {} sides, and at most {} can be edited; triangulate it", index, face.size(),
-           max_polygon_sides);
+           Surface::max_polygon_sides);
     }
     uint32_t last = no_index;
     for (uint32_t c = face.begin; c < face.end; ++c) {

@@ -11,6 +11,8 @@
 
 namespace moulage {
 
+struct SurfaceRecord;
+
 /// The editable form of a mesh: a value whose copies share all that neither has changed.
 ///
 /// A *vertex* is the file's, with its number and attributes. A *point* is a position, shared by the
@@ -31,7 +33,13 @@ class Surface {
     bool edited = false;
   };
 
+  /// Each corner of a polygon lists all the others, so memory grows with the square of its sides.
+  static constexpr uint32_t max_polygon_sides = 8192;
+
   Surface(const Mesh& mesh, const Context& context);
+  /// The surface that gave the record. Throws an Error if none could have.
+  Surface(const SurfaceRecord& record, const Context& context);
+  [[nodiscard]] SurfaceRecord record(const Context& context) const;
 
   /// The same surface in triangles, as editing its topology needs. to_mesh() puts each polygon
   /// whose triangles were left alone together again.

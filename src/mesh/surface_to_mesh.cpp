@@ -17,7 +17,9 @@ Mesh Surface::to_mesh(const Context& context) const {
   std::vector<double> masks(masked ? count : 0);
   std::vector<uint8_t> hidden(hides ? count : 0);
   context.parallel_each(count, 16384, [&](size_t vertex) {
-    if (topology_->point_of_vertex[vertex] == no_index) return;
+    // A vertex that no face uses any more may have outlived its point.
+    const uint32_t point = topology_->point_of_vertex[vertex];
+    if (point == no_index || topology_->point_of_vertex[point] != point) return;
     const Slot slot = slot_of_vertex(vertex);
     positions[vertex] = position(slot);
     if (masked) masks[vertex] = mask(slot);

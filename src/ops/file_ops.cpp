@@ -1,5 +1,6 @@
 #include "moulage/core/error.h"
 #include "moulage/formats/model_file.h"
+#include "moulage/formats/project/project.h"
 #include "moulage/ops/operation.h"
 #include "moulage/scene/census.h"
 
@@ -29,7 +30,7 @@ void import_model(Step& step) {
 
 bool may_name_objects(const Value& args) {
   const std::string extension = lowercase_extension(args["path"].path());
-  return !args["name"] || extension == ".glb" || extension == ".gltf";
+  return !args["name"] || extension == ".glb" || extension == ".gltf" || extension == ".moulage";
 }
 
 void export_model(Step& step) {
@@ -39,6 +40,17 @@ void export_model(Step& step) {
   write_model(scene, step.args["path"].path(), {.tangents = step.args["tangents"].boolean()},
               step.context);
   report_size(step, scene);
+}
+
+void open_project(Step& step) {
+  step.scene = read_project(step.args["path"].path(), step.context).scene;
+  step.figures.emplace_back("objects", static_cast<double>(step.scene.objects().size()));
+}
+
+void save_project(Step& step) {
+  const std::filesystem::path path = step.args["path"].path();
+  write_project({step.scene}, path, step.context);
+  step.figures.emplace_back("bytes", static_cast<double>(std::filesystem::file_size(path)));
 }
 
 }  // namespace
@@ -67,6 +79,19 @@ void add_file_operations(std::vector<Operation>& all) {
               .or_else("true"),
       },
       export_model,
+  });
+  all.push_back({
+      .name = "open",
+      .help = "Replaces the scene with that of a project.",
+      .fields = {Field::input_path("path", "The project", {".moulage"}).required()},
+      .run = open_project,
+      .adds_unnamed_objects = [](const Value& /*args*/) { return true; },
+  });
+  all.push_back({
+      "save",
+      "Writes the whole scene as a project, from which work goes on exactly as it would have.",
+      {Field::output_path("path", "The project", {".moulage"}).required()},
+      save_project,
   });
 }
 

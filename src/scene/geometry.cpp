@@ -55,6 +55,7 @@ size_t unshared_bytes(const Mesh& ours, const Mesh& theirs) {
 struct Geometry::Forms {
   Lazy<Mesh> mesh;
   Lazy<Surface> surface;
+  bool is_sculpt = false;
 };
 
 Geometry::Geometry(Mesh mesh) : forms_(std::make_shared<Forms>()) {
@@ -63,7 +64,10 @@ Geometry::Geometry(Mesh mesh) : forms_(std::make_shared<Forms>()) {
 
 Geometry::Geometry(Surface surface) : forms_(std::make_shared<Forms>()) {
   forms_->surface.get([&] { return std::move(surface); });
+  forms_->is_sculpt = true;
 }
+
+bool Geometry::is_sculpt() const { return forms_->is_sculpt; }
 
 const Mesh& Geometry::mesh(const Context& context) const {
   return forms_->mesh.get([&] { return forms_->surface.peek()->to_mesh(context); });

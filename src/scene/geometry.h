@@ -25,6 +25,9 @@ class Geometry {
   /// In leaves, for brushes and rays. It lives as long as any copy of this value.
   [[nodiscard]] const Surface& surface(const Context& context) const;
 
+  /// Whether it was made from a surface, of which mesh() is then only a likeness.
+  [[nodiscard]] bool is_sculpt() const;
+
   /// Equal only for copies of one value: instances of a mesh, or a shape that was not edited.
   [[nodiscard]] const void* identity() const { return forms_.get(); }
 

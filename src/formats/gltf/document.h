@@ -81,6 +81,9 @@ struct Document {
 /// every view and accessor lies within its bytes.
 [[nodiscard]] Document load_document(const std::filesystem::path& path, const Context& context);
 
+/// Throws an Error unless a document from elsewhere keeps the promises of load_document().
+void check_document(Document& document);
+
 /// Writes a .glb with everything inside, or else a .gltf with one buffer.
 void save_document(Document document, const std::filesystem::path& path, const Context& context);
 

@@ -178,7 +178,29 @@ void load_images(Document& document, const std::filesystem::path& path, const Co
   });
 }
 
+void check_accessors(Document& document) {
+  each_entry(document, List::Accessors,
+             [&](Json& accessor, Payload& /*payload*/) { check_accessor(document, accessor); });
+}
+
 }  // namespace
+
+void check_document(Document& document) {
+  check_version(document.root, Context({.threads = 1}));
+  check_references(document);
+  Allowance allowance(document);
+  each_entry(document, List::Views, [&](Json& view, Payload& payload) {
+    const std::string_view meshopt = meshopt_path(view);
+    const size_t length = whole(view, "byteLength");
+    const size_t packed = meshopt.empty() ? 0 : whole(field(view, meshopt), "byteLength");
+    if (payload.packed.size() != packed ||
+        (payload.plain.size() != length && (meshopt.empty() || !payload.plain.empty()))) {
+      fail("its bytes are not as many as it says");
+    }
+    allowance.claim(length + packed);
+  });
+  check_accessors(document);
+}
 
 Document load_document(const std::filesystem::path& path, const Context& context) {
   const Chunk file = read_file(path);
@@ -194,8 +216,7 @@ Document load_document(const std::filesystem::path& path, const Context& context
     take_lists(document);
     check_references(document);
     load_views(document, container.binary, path);
-    each_entry(document, List::Accessors,
-               [&](Json& accessor, Payload& /*payload*/) { check_accessor(document, accessor); });
+    check_accessors(document);
     load_images(document, path, context);
     return document;
   });

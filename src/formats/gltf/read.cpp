@@ -162,20 +162,33 @@ class SceneReader {
   size_t meshes_read_ = 0;
 };
 
+Scene read_scene(const std::shared_ptr<ImportedFile>& file, std::string name, Document document,
+                 const Context& context) {
+  file->name = std::move(name);
+  file->document = std::move(document);
+  return at_place(file->name, [&] {
+    ensure_scene(file->document);
+    read_materials(*file, context);
+    return SceneReader(file, context).read();
+  });
+}
+
 }  // namespace
+
+std::shared_ptr<const ImportedFile> import_document(std::string name, Document document,
+                                                    const Context& context) {
+  const auto file = std::make_shared<ImportedFile>();
+  read_scene(file, std::move(name), std::move(document), context);
+  return file;
+}
+
 }  // namespace moulage::gltf
 
 namespace moulage {
 
 Scene read_gltf(const std::filesystem::path& path, const Context& context) {
-  const auto file = std::make_shared<gltf::ImportedFile>();
-  file->name = path.string();
-  file->document = gltf::load_document(path, context);
-  return at_place(file->name, [&] {
-    gltf::ensure_scene(file->document);
-    gltf::read_materials(*file, context);
-    return gltf::SceneReader(file, context).read();
-  });
+  return gltf::read_scene(std::make_shared<gltf::ImportedFile>(), path.string(),
+                          gltf::load_document(path, context), context);
 }
 
 }  // namespace moulage

@@ -37,6 +37,11 @@ struct ImportedFile : Source {
   std::vector<std::shared_ptr<const Image>> images;
 };
 
+/// Reads a document as read_gltf() does, for its entries alone.
+[[nodiscard]] std::shared_ptr<const ImportedFile> import_document(std::string name,
+                                                                  Document document,
+                                                                  const Context& context);
+
 /// Null for what was made here or came from another format.
 [[nodiscard]] inline const ImportedFile* file_of(const Origin& origin) {
   return dynamic_cast<const ImportedFile*>(origin.source.get());

@@ -1,0 +1,177 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "moulage/formats/obj/groups.h"
+#include "moulage/mesh/surface_record.h"
+#include "moulage/scene/object.h"
+
+/// The manifest's records. Each lay_out() lists one's fields for both the reader and the writer,
+/// which call io(key, member). These keys and words are the file format: never change one.
+///
+/// A key that a file lacks leaves the member at its default, so a new member needs only a line here
+/// and a higher format_version.
+namespace moulage::project {
+
+constexpr auto words_of(Domain /*type*/) { return std::array{"vertex", "corner"}; }
+constexpr auto words_of(Transfer /*type*/) {
+  return std::array{"blend", "direction", "nearest", "skin"};
+}
+constexpr auto words_of(Wrap /*type*/) { return std::array{"repeat", "clamp", "mirror"}; }
+constexpr auto words_of(AlphaMode /*type*/) { return std::array{"opaque", "mask", "blend"}; }
+constexpr auto words_of(BendAxis /*type*/) { return std::array{"x", "y"}; }
+
+/// The types of array, by their elements.
+template <class T>
+inline constexpr std::string_view array_type = {};
+template <>
+inline constexpr std::string_view array_type<uint8_t> = "u8";
+template <>
+inline constexpr std::string_view array_type<uint32_t> = "u32";
+template <>
+inline constexpr std::string_view array_type<float> = "f32";
+template <>
+inline constexpr std::string_view array_type<double> = "f64";
+template <>
+inline constexpr std::string_view array_type<Vec3> = "f64x3";
+template <>
+inline constexpr std::string_view array_type<Mat4> = "f64x16";
+template <>
+inline constexpr std::string_view array_type<Tile> = "tile";
+static_assert(sizeof(Vec3) == 24 && sizeof(Mat4) == 128 && sizeof(Tile) == 32768);
+
+// A third argument is how many elements of an array make a row, which only helps compression.
+
+void lay_out(auto& io, Attribute& attribute) {
+  io("name", attribute.name);
+  io("domain", attribute.domain);
+  io("width", attribute.width);
+  io("transfer", attribute.transfer);
+  io("values", attribute.values, attribute.width);
+}
+
+void lay_out(auto& io, Mesh& mesh) {
+  io("positions", mesh.positions);
+  io("corners", mesh.corners);
+  io("face_starts", mesh.face_starts);
+  io("face_materials", mesh.face_materials);
+  io("lines", mesh.lines);
+  io("mask", mesh.mask);
+  io("hidden", mesh.hidden);
+  io("attributes", mesh.attributes);
+  io("crease_angle", mesh.crease_angle);
+}
+
+void lay_out(auto& io, SurfaceRecord::Faces& faces) {
+  io("corners", faces.corners);
+  io("materials", faces.materials);
+  io("attributes", faces.attributes);
+  io("removed_faces", faces.removed_faces);
+  io("removed_vertices", faces.removed_vertices);
+  io("polygon_starts", faces.polygon_starts);
+  io("polygon_corners", faces.polygon_corners);
+}
+
+void lay_out(auto& io, SurfaceRecord& sculpt) {
+  io("base", sculpt.base);
+  io("faces", sculpt.faces);
+  io("point_of_vertex", sculpt.point_of_vertex);
+  io("point_counts", sculpt.point_counts);
+  io("points", sculpt.points);
+  io("positions", sculpt.positions);
+  io("mask", sculpt.mask);
+  io("hidden", sculpt.hidden);
+  io("face_counts", sculpt.face_counts);
+  io("touching_faces", sculpt.touching_faces);
+}
+
+void lay_out(auto& io, Image& image) {
+  io("name", image.name);
+  io("encoded", image.encoded);
+  io("width", image.pixels.width);
+  io("height", image.pixels.height);
+  io("rgba", image.pixels.rgba, 4);
+}
+
+void lay_out(auto& io, Texture& texture) {
+  io("image", texture.image);
+  io("uv_set", texture.uv_set);
+  io("offset", texture.offset);
+  io("rotation", texture.rotation);
+  io("scale", texture.scale);
+  io("wrap_u", texture.wrap_u);
+  io("wrap_v", texture.wrap_v);
+  io("nearest", texture.nearest);
+}
+
+void lay_out(auto& io, Origin& origin) {
+  io("source", origin.source);
+  io("index", origin.index);
+}
+
+void lay_out(auto& io, Material& material) {
+  io("name", material.name);
+  io("color", material.color);
+  io("metallic", material.metallic);
+  io("roughness", material.roughness);
+  io("emissive", material.emissive);
+  io("color_texture", material.color_texture);
+  io("metallic_roughness_texture", material.metallic_roughness_texture);
+  io("normal_texture", material.normal_texture);
+  io("occlusion_texture", material.occlusion_texture);
+  io("emissive_texture", material.emissive_texture);
+  io("normal_scale", material.normal_scale);
+  io("occlusion_strength", material.occlusion_strength);
+  io("alpha_mode", material.alpha_mode);
+  io("alpha_cutoff", material.alpha_cutoff);
+  io("double_sided", material.double_sided);
+  io("unlit", material.unlit);
+  io("origin", material.origin);
+}
+
+void lay_out(auto& io, Canvas& canvas) {
+  io("size", canvas.size);
+  io("bend", canvas.bend);
+  io("bend_axis", canvas.bend_axis);
+  io("segments", canvas.segments);
+}
+
+void lay_out(auto& io, Object& object) {
+  io("name", object.name);
+  io("parent", object.parent);
+  io("parent_from_object", object.parent_from_object);
+  io("visible", object.visible);
+  io("origin", object.origin);
+  io("materials", object.materials);
+  io("geometry", object.geometry);
+  io("instances", object.instances);
+  io("wires", object.wires);
+  io("canvas", object.canvas);
+  io("painting", object.painting);
+}
+
+void lay_out(auto& io, formats::ObjMarker& marker) {
+  io("face", marker.face);
+  io("text", marker.text);
+}
+
+void lay_out(auto& io, formats::ObjGroups& groups) {
+  io("corners", groups.corners);
+  io("statements", groups.statements);
+}
+
+/// A TiledImage. Each tile is the number of an array, or no_index.
+struct LayerRecord {
+  int width = 0;
+  int height = 0;
+  Buffer<uint32_t> tiles;
+};
+
+void lay_out(auto& io, LayerRecord& layer) {
+  io("width", layer.width);
+  io("height", layer.height);
+  io("tiles", layer.tiles);
+}
+
+}  // namespace moulage::project
