@@ -31,14 +31,19 @@ std::vector<ObjectId> Scene::add(const Scene& other, ObjectId parent) {
   Scene result = *this;
   const auto first = static_cast<ObjectId>(objects_.size());
   const int base_depth = depth(parent);
-  result.objects_.grow(first + other.objects_.size());
+  // Gaps are closed, or each copy of part of a scene would double its ids.
+  const std::vector<ObjectId> ids = other.objects();
+  const auto new_id = [&](ObjectId id) {
+    return first + static_cast<ObjectId>(std::ranges::lower_bound(ids, id) - ids.begin());
+  };
+  result.objects_.grow(first + ids.size());
   std::vector<ObjectId> roots;
-  for (const ObjectId id : other.objects()) {
+  for (const ObjectId id : ids) {
     Object object = other[id];
     check_depth(base_depth + other.depth(id), object.name);
-    if (object.parent == no_object) roots.push_back(first + id);
-    object.parent = object.parent == no_object ? parent : first + object.parent;
-    result.objects_.edit(first + id) = std::make_shared<Object>(std::move(object));
+    if (object.parent == no_object) roots.push_back(new_id(id));
+    object.parent = object.parent == no_object ? parent : new_id(object.parent);
+    result.objects_.edit(new_id(id)) = std::make_shared<Object>(std::move(object));
   }
   *this = std::move(result);
   return roots;

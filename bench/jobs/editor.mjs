@@ -1,0 +1,33 @@
+// What the editor adds to a dab, and to a draw, on whatever device the machine has.
+import { native } from '../tools.mjs';
+
+/** @returns {import('../tools.mjs').Row[]} */
+export default function editor() {
+  const events = [6, 9].flatMap((subdivisions) =>
+    [0.1, 0.3].map((radius) => {
+      const { triangles, dab_ms, event_ms } = native('pointer', subdivisions, radius);
+      return {
+        work: `Pointer event with its upload, radius ${radius}, ${triangles.toLocaleString('en')} triangles`,
+        unit: 'ms',
+        ours: event_ms,
+        peer: `Twice the bare dab of ${dab_ms} ms, plus 0.2`,
+        theirs: 2 * dab_ms + 0.2,
+        target: 1,
+      };
+    }),
+  );
+  if (native('frame', 0, 1).device.startsWith('llvmpipe')) {
+    console.error('Skipping frames: there is no GPU');
+    return events;
+  }
+  const times = native('frame', 9);
+  const frames = ['matcap', 'pbr'].map((shader) => ({
+    work: `Quick ${shader} frame of 10.5M triangles at 1080p, on ${times.device}`,
+    unit: 'ms',
+    ours: times[`live_${shader}_ms`],
+    peer: `1.3 times a bare draw of ${times.bare_ms} ms`,
+    theirs: 1.3 * times.bare_ms,
+    target: 1,
+  }));
+  return [...events, ...frames];
+}
