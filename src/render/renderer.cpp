@@ -61,7 +61,7 @@ class Renderer::State {
 
   template <class Edited>
   size_t update(ObjectId id, Edited& edited, const Context& context) {
-    shadows_.forget();
+    shadows_.forget_key();
     return stage_.update(id, edited, context);
   }
 

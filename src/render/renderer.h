@@ -47,6 +47,7 @@ class Renderer {
 
   /// Follows a stroke on an object that the last show() had as live, or with a painting; for any
   /// other, these do nothing. They upload only what changed, and return how many bytes that was.
+  /// Ambient occlusion, whose cost follows the whole scene, stays as it was until the next show().
   size_t update(ObjectId id, LiveSurface& surface, const Context& context);
   size_t update(ObjectId id, const TiledImage& paint, const Context& context);
 

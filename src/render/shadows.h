@@ -12,6 +12,8 @@ class Shadows {
  public:
   /// Marks the maps as belonging to an earlier scene.
   void forget();
+  /// Marks only the key light's, which is quick to draw again.
+  void forget_key() { key_ = {}; }
   /// Draws the maps that do not yet fit the view.
   void update(const Stage& stage, const View& view, Programs& programs, const Context& context);
   void bind(Program& program, const View& view) const;

@@ -229,9 +229,9 @@ size_t Stage::update(ObjectId id, LiveSurface& live, const Context& context) {
   auto& [surface, first_instance, instance_count] = found->second;
   const size_t bytes = surface.update(live, context);
   for (const glm::mat4& matrix : std::span(instances).subspan(first_instance, instance_count)) {
-    bounds.add(transform_box(matrix, surface.unit_bounds()));
+    const Box box = transform_box(matrix, surface.unit_bounds());
+    reach = std::max(reach, length(max(abs(box.min), abs(box.max))));
   }
-  reach = std::max(reach, length(max(abs(bounds.min), abs(bounds.max))));
   return bytes;
 }
 

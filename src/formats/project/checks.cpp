@@ -65,7 +65,6 @@ void check(const Object& object) {
     check_range("origin", object.origin.index, 0, std::ssize(file->nodes) - 1);
     if (!file->nodes[object.origin.index].is_object) fail("its origin is in no scene");
   }
-  if (!object.geometry && (object.painting || object.canvas)) fail("it has paint but no shape");
   if (object.wires.size() % 2 != 0) fail("its last wire has only one end");
 }
 
