@@ -19,11 +19,11 @@ lint() {
 lint '\.(cpp|h)$' clang-format --dry-run --Werror
 lint '\.py$' ruff check --quiet
 lint '\.py$' ruff format --quiet --diff
-lint '^(bench|scripts)/.*\.py$' mypy --strict --no-error-summary
-lint '\.sh$|^(moulage|check|package|\.ci/run)$' shellcheck --external-sources
-lint '^(src|apps|tests|bench)/.*\.cpp$' -n 1 -P "$(nproc)" \
-  clang-tidy -p build/release --quiet --extra-arg=-w --extra-arg=-fno-caret-diagnostics \
-  --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg="--sysroot=$(echo "$MOULAGE_DEPS"/build/*/sysroot)"
+lint '^(bench|scripts)/.*\.py$' mypy --no-error-summary
+lint '\.sh$|^(moulage|check|package|\.ci/run|bench/run|tests/js/install)$' shellcheck -x
+lint '\.[cm]?js$' scripts/node_modules/.bin/eslint --config scripts/eslint.config.mjs
+lint '^(bench|bindings)/.*\.[cm]?[jt]s$' bash -c 'scripts/node_modules/.bin/tsc --project scripts'
+lint '\.cpp$' python scripts/tidy.py
 
 ((status == 0)) && echo "The linters found nothing."
 exit "$status"

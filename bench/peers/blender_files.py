@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-import bpy  # type: ignore[import-not-found]
+import bpy
 
 # As in our files, there are only positions and faces to write.
 EXPORT_OPTIONS: dict[str, dict[str, bool]] = {

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 
-import bpy  # type: ignore[import-not-found]
+import bpy
 
 path, voxel_size = sys.argv[sys.argv.index("--") + 1 :]
 bpy.ops.wm.stl_import(filepath=path)

@@ -25,7 +25,7 @@ function raysAlongSpiral(radius) {
 const geometry = new PLYLoader().parse(new Uint8Array(fs.readFileSync(file)).buffer);
 const sculptor = new Sculptor(new Mesh(geometry), new PerspectiveCamera());
 sculptor.setTool('brush').setStrength(0.1);
-sculptor._detail = 0; // Its public setter cannot turn dynamic topology off.
+sculptor.setDetail(0);
 
 const runs = radii.split(',').map(Number).map((radius) => {
   const rays = raysAlongSpiral(radius);
