@@ -132,7 +132,9 @@ export function unindexed({ positions, normals, uvs, indices }) {
  */
 export function writeMesh(file, { positions, normals, uvs, indices }) {
   fs.writeFileSync(file, Uint32Array.of(uvs.length / 2));
-  for (const array of [positions, normals, uvs, indices]) if (array) fs.appendFileSync(file, array);
+  for (const array of [positions, normals, uvs, indices]) {
+    if (array) fs.appendFileSync(file, new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+  }
 }
 
 /**

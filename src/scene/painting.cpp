@@ -2,6 +2,7 @@
 
 #include <array>
 #include <mutex>
+#include <set>
 
 #include "moulage/core/error.h"
 #include "moulage/image/flatten.h"
@@ -116,6 +117,22 @@ double Painting::opacity_at(const Material& material, Vec2 uv) const {
   }
   const glm::ivec2 at = pixel_at(uv, {paint().width(), paint().height()});
   return below + (1 - below) * paint().texel(at.x, at.y).a;
+}
+
+size_t Painting::bytes_beyond(const Painting& other) const {
+  if (!shared_ || shared_ == other.shared_) return 0;
+  const TiledImage& ours = paint();
+  const bool same_size =
+      other && other.paint().width() == ours.width() && other.paint().height() == ours.height();
+  // A fill makes one tile stand for all.
+  std::set<const Tile*> tiles;
+  ours.for_each_changed_tile(same_size ? other.paint() : TiledImage(ours.width(), ours.height()),
+                             [&](size_t index) { tiles.insert(ours.tile(index)); });
+  tiles.erase(nullptr);
+  const std::scoped_lock lock(shared_->mutex);
+  size_t bytes = tiles.size() * sizeof(Tile);
+  for (const auto& [paper, image] : shared_->flattened) bytes += image->pixels.rgba.size();
+  return bytes;
 }
 
 Material sheet_material(std::string name, const Color& color) {

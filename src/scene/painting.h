@@ -29,6 +29,9 @@ class Painting {
   /// How opaque paint and paper are together at a point, from 0 to 1.
   [[nodiscard]] double opacity_at(const Material& paper, Vec2 uv) const;
 
+  /// The memory that this painting holds and `other` does not share.
+  [[nodiscard]] size_t bytes_beyond(const Painting& other) const;
+
  private:
   struct Shared;
   std::shared_ptr<Shared> shared_;

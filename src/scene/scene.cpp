@@ -149,7 +149,9 @@ size_t Scene::bytes_beyond(const Scene& other) const {
   objects_.for_each_unshared(other.objects_, [&](size_t id) {
     const Object& theirs = other.contains(id) ? other[id] : none;
     if (!contains(id) || objects_[id].get() == &theirs) return;
-    bytes += sizeof(Object) + objects_[id]->geometry.bytes_beyond(theirs.geometry);
+    const Object& ours = *objects_[id];
+    bytes += sizeof(Object) + ours.geometry.bytes_beyond(theirs.geometry) +
+             ours.painting.bytes_beyond(theirs.painting);
   });
   return bytes;
 }

@@ -9,11 +9,14 @@ std::vector<std::vector<StrokePoint>> project_path(std::span<const StrokePoint> 
   if (path.empty() || !nearest_point(surface, placement, path[0].position)) return {};
   std::vector<StrokePoint> track = resample(path, step);
   track.push_back(path.back());
-  context.parallel_each(track.size(), 8, [&](size_t i) {
-    if (const auto hit = nearest_point(surface, placement, track[i].position)) {
-      track[i].position = hit->position;
-    }
-  });
+  constexpr size_t batch = 1024;
+  for (size_t first = 0; first < track.size(); first += batch) {
+    if (first > 0) context.progress("laying the path", static_cast<double>(first) / track.size());
+    context.parallel_each(std::min(batch, track.size() - first), 8, [&](size_t i) {
+      Vec3& point = track[first + i].position;
+      if (const auto hit = nearest_point(surface, placement, point)) point = hit->position;
+    });
+  }
 
   // A path that runs below a curved surface spreads out on it. A leap is far wider than that.
   const double leap = 8 * step;

@@ -15,9 +15,10 @@ class Steps : public testing::Test {
 
   std::atomic<bool> cancel = false;
   double cancel_at = infinity;
-  Context context{{.threads = 2,
-                   .cancel = &cancel,
-                   .on_progress = [this](std::string_view, double done) { cancel = done > cancel_at; }}};
+  Context context{
+      {.threads = 2, .cancel = &cancel, .on_progress = [this](std::string_view, double done) {
+         cancel = done > cancel_at;
+       }}};
   Session session;
 };
 
@@ -71,9 +72,10 @@ TEST_F(Steps, ACancelledStrokeLeavesNoTrace) {
 TEST_F(Steps, HistoryHoldsOnlyWhatAStrokeTouched) {
   run(R"({"op": "add.sphere", "name": "ball", "subdivisions": 6})");
   run(R"({"op": "add.canvas", "name": "sheet", "resolution": 2048})");
-  for (const char* stroke :
-       {R"({"op": "sculpt.stroke", "object": "ball", "radius": 0.1, "dabs": [[0, 0, 1]]})",
-        R"({"op": "paint.stroke", "object": "sheet", "radius": 9, "opacity": 0.5, "uv": [[0.3, 0.3]]})"}) {
+  for (
+      const char* stroke :
+      {R"({"op": "sculpt.stroke", "object": "ball", "radius": 0.1, "dabs": [[0, 0, 1]]})",
+       R"({"op": "paint.stroke", "object": "sheet", "radius": 9, "opacity": 0.5, "uv": [[0.3, 0.3]]})"}) {
     run(stroke);
     const size_t before = session.history().bytes();
     run(stroke);
@@ -109,11 +111,13 @@ TEST_F(Steps, FaultsNameTheFieldAndWhatBelongsThere) {
   EXPECT_ERROR(R"(unknown field "raduis"; did you mean "radius"?)", stroke(R"("raduis": 1)"));
   EXPECT_ERROR(R"("radius": must be a number above 0, not "big")", stroke(R"("radius": "big")"));
   EXPECT_ERROR(R"(did you mean "smooth"?)", stroke(R"("brush": "smoth")"));
-  EXPECT_ERROR(R"("path[1]": must be a list of 3 or 4 numbers)", stroke(R"("path": [[0, 0, 0], [1]])"));
+  EXPECT_ERROR(R"("path[1]": must be a list of 3 or 4 numbers)",
+               stroke(R"("path": [[0, 0, 0], [1]])"));
   EXPECT_ERROR("give one of dabs, path or screen", stroke(R"("radius": 1)"));
   EXPECT_ERROR(R"("radius" is missing)", stroke(R"("dabs": [[0, 0, 0]])"));
   EXPECT_ERROR("pressure is 7", stroke(R"("radius": 1, "dabs": [[0, 0, 0, 7]])"));
-  EXPECT_ERROR(R"(needs a "delta")", stroke(R"("brush": "grab", "radius": 1, "dabs": [[0, 0, 0]])"));
+  EXPECT_ERROR(R"(needs a "delta")",
+               stroke(R"("brush": "grab", "radius": 1, "dabs": [[0, 0, 0]])"));
   EXPECT_ERROR(R"(needs a "camera")", stroke(R"("radius": 1, "screen": [[0, 0]])"));
   EXPECT_ERROR("already an object named", run(add_ball));
   EXPECT_EQ(session.history().undo_count(), 1);

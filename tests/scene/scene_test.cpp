@@ -8,13 +8,15 @@ namespace {
 
 TEST(Scene, ReparentingKeepsTheWorldPose) {
   Scene scene;
-  const ObjectId outer = scene.add({"outer", no_object, Pose{{1, 2, 3}, {30, 0, 0}, {2, 1, 1}}.matrix()});
+  const ObjectId outer =
+      scene.add({"outer", no_object, Pose{{1, 2, 3}, {30, 0, 0}, {2, 1, 1}}.matrix()});
   const ObjectId inner = scene.add({"inner", outer, Pose{{0, 1, 0}, {0, 40, 50}}.matrix()});
   const Mat4 pose = Pose{{4, 5, 6}, {10, 20, 30}}.matrix();
   const ObjectId item = scene.add({"item", no_object, pose});
   for (const ObjectId parent : {inner, outer, no_object}) {
     scene.set_parent(item, parent);
-    for (int i = 0; i < 4; ++i) EXPECT_NEAR(distance(scene.world_from_object(item)[i], pose[i]), 0, 1e-14);
+    for (int i = 0; i < 4; ++i)
+      EXPECT_NEAR(distance(scene.world_from_object(item)[i], pose[i]), 0, 1e-14);
   }
   EXPECT_ERROR("inside itself", scene.set_parent(outer, inner));
 }
