@@ -9,6 +9,7 @@ namespace {
 
 /// Leaves are converted this many at a time, which stay in the cache until they are uploaded.
 constexpr size_t batch_size = 128;
+constexpr uint32_t leaves_a_group = 32;
 
 size_t width_of(std::span<const Column> columns) {
   size_t width = 1;
@@ -16,18 +17,27 @@ size_t width_of(std::span<const Column> columns) {
   return width;
 }
 
-/// Calls upload(batch) on the distinct leaves of `queue` that exist, in order, then empties it.
-template <class Upload>
-size_t drain(std::vector<uint32_t>& queue, uint32_t leaf_count, const Upload& upload) {
+/// Calls visit(batch) on the distinct numbers of `queue` below `end`, in order, then empties it.
+template <class Visit>
+void drain(std::vector<uint32_t>& queue, uint32_t end, const Visit& visit) {
   std::ranges::sort(queue);
   queue.erase(std::ranges::unique(queue).begin(), queue.end());
-  queue.erase(std::ranges::lower_bound(queue, leaf_count), queue.end());
-  size_t bytes = 0;
+  queue.erase(std::ranges::lower_bound(queue, end), queue.end());
   for (size_t first = 0; first < queue.size(); first += batch_size) {
-    bytes += upload(std::span(queue).subspan(first, std::min(batch_size, queue.size() - first)));
+    visit(std::span(queue).subspan(first, std::min(batch_size, queue.size() - first)));
   }
   queue.clear();
-  return bytes;
+}
+
+/// Whether the box is wholly beyond a side of the picture.
+bool is_out_of_view(const Box& box, const Mat4& clip_from_box) {
+  const Mat4 rows = transpose(clip_from_box);
+  const Vec4 sides[] = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]};
+  // A line or a rounded position may reach a little past its box.
+  const Vec3 reach = 0.55 * box.size();
+  return std::ranges::any_of(sides, [&](const Vec4& side) {
+    return dot(side, Vec4(box.center(), 1)) + dot(abs(Vec3(side)), reach) < 0;
+  });
 }
 
 template <class T>
@@ -66,14 +76,19 @@ Mat4 GpuSurface::mesh_from_unit() const {
 
 size_t GpuSurface::update(LiveSurface& live, const Context& context) {
   note_changes(live);
-  const Box bounds = live.tree().bounds();
-  unit_bounds_ = {(bounds.min - center_) / radius_, (bounds.max - center_) / radius_};
+  unit_bounds_ = in_unit_space(live.tree().bounds());
   const uint32_t count = live.surface().leaf_count();
   points_.reserve(size_t{count} * max_leaf_size);
-  const size_t bytes =
-      drain(moved_, count, [&](auto leaves) { return upload_points(live, leaves, context); });
-  return bytes +
-         drain(reshaped_, count, [&](auto leaves) { return upload_faces(live, leaves, context); });
+  for (const std::vector<uint32_t>* leaves : {&moved_, &reshaped_}) {
+    for (const uint32_t leaf : *leaves) stale_groups_.push_back(leaf / leaves_a_group);
+  }
+  size_t bytes = 0;
+  drain(moved_, count, [&](auto leaves) { bytes += upload_points(live, leaves, context); });
+  drain(reshaped_, count, [&](auto leaves) { bytes += upload_faces(live, leaves, context); });
+  drain(stale_groups_, groups_.size(), [&](auto groups) {
+    for (const uint32_t group : groups) renew_group(live, group);
+  });
+  return bytes;
 }
 
 void GpuSurface::note_changes(LiveSurface& live) {
@@ -83,9 +98,10 @@ void GpuSurface::note_changes(LiveSurface& live) {
   for (size_t leaf = surface.leaf_count(); leaf < leaves_.size(); ++leaf) {
     corners_.release(leaves_[leaf].corners);
     indices_.release(leaves_[leaf].indices);
-    runs_.clear();
+    stale_groups_.push_back(leaf / leaves_a_group);
   }
   leaves_.resize(surface.leaf_count());
+  groups_.resize((leaves_.size() + leaves_a_group - 1) / leaves_a_group);
 
   for (const uint32_t index : dirty) {
     const Leaf& leaf = surface.leaf(index);
@@ -127,7 +143,6 @@ size_t GpuSurface::upload_faces(const LiveSurface& live, std::span<const uint32_
   context.parallel_each(leaves.size(), 4, [&](size_t i) {
     built[i] = LeafFaces(live, leaves[i], columns_, with_edges_);
   });
-  runs_.clear();
   size_t bytes = 0;
   for (size_t i = 0; i < leaves.size(); ++i) {
     LeafState& state = leaves_[leaves[i]];
@@ -151,37 +166,67 @@ size_t GpuSurface::upload_faces(const LiveSurface& live, std::span<const uint32_
   return bytes;
 }
 
-const GpuSurface::Runs& GpuSurface::runs_of(const Part& part) const {
-  if (runs_.empty()) {
-    for (const LeafState& leaf : leaves_) {
-      for (const Part& each : leaf.parts) {
-        Runs& runs = runs_[{each.mode, each.slot}];
-        if (runs.counts.empty() || runs.end != each.first) {
-          runs.counts.push_back(0);
-          runs.offsets.push_back(gl::offset(sizeof(uint32_t) * each.first));
-        }
-        runs.counts.back() += static_cast<GLsizei>(each.count);
-        runs.end = each.first + each.count;
+void GpuSurface::renew_group(const LiveSurface& live, uint32_t index) {
+  std::vector<Part>& parts = groups_[index].parts;
+  parts.clear();
+  Box box;
+  const size_t end = std::min(leaves_.size(), size_t{index + 1} * leaves_a_group);
+  for (uint32_t leaf = index * leaves_a_group; leaf < end; ++leaf) {
+    box.add(live.tree().box(leaf));
+    for (const Part& part : leaves_[leaf].parts) {
+      if (!parts.empty() && parts.back().mode == part.mode && parts.back().slot == part.slot &&
+          parts.back().first + parts.back().count == part.first) {
+        parts.back().count += part.count;
+      } else {
+        parts.push_back(part);
       }
     }
   }
-  return runs_[{part.mode, part.slot}];
+  groups_[index].unit_bounds = in_unit_space(box);
+}
+
+std::vector<const GpuSurface::Group*> GpuSurface::groups_in_view(const Mat4& clip_from_unit) const {
+  std::vector<const Group*> groups;
+  for (const Group& group : groups_) {
+    if (!group.parts.empty() && !is_out_of_view(group.unit_bounds, clip_from_unit)) {
+      groups.push_back(&group);
+    }
+  }
+  // What is hidden then fails the depth test before it is shaded.
+  const Vec3 forward = transpose(clip_from_unit)[2];
+  std::ranges::stable_sort(
+      groups, {}, [&](const Group* group) { return dot(forward, group->unit_bounds.center()); });
+  return groups;
 }
 
 std::string GpuSurface::macros(GLenum mode) const {
   return uses_corners(mode) ? "#define LIVE\n#define LIVE_CORNERS\n" : "#define LIVE\n";
 }
 
-void GpuSurface::draw(const Part& part, const Mat4& stage_from_unit, Program& program) const {
-  const Runs& runs = runs_of(part);
-  if (runs.counts.empty()) return;
+void GpuSurface::draw(const Part& part, const Mat4& stage_from_unit, const Mat4& clip_from_stage,
+                      Program& program) const {
+  std::vector<GLsizei> counts;
+  std::vector<const void*> offsets;
+  for (const Group* group : groups_in_view(clip_from_stage * stage_from_unit)) {
+    for (const Part& each : group->parts) {
+      if (each.mode != part.mode || each.slot != part.slot) continue;
+      counts.push_back(GLsizei(each.count));
+      offsets.push_back(gl::offset(sizeof(uint32_t) * each.first));
+    }
+  }
+  if (counts.empty()) return;
   program.set("u_stage_from_mesh", stage_from_unit);
   const Mat3 normals = normal_matrix(Mat3(stage_from_unit));
   program.set("u_normal_matrix",
               normals / std::max({length(normals[0]), length(normals[1]), length(normals[2])}));
+  bind(part.mode, program);
+  glMultiDrawElements(part.mode, counts.data(), GL_UNSIGNED_INT, offsets.data(),
+                      GLsizei(counts.size()));
+}
 
-  // The pools may have moved to other buffers since the last draw.
-  if (uses_corners(part.mode)) {
+/// All is set again each time, since the pools move to other buffers as they grow.
+void GpuSurface::bind(GLenum mode, Program& program) const {
+  if (uses_corners(mode)) {
     program.bind("u_points", point_texture_, 0, GL_TEXTURE_BUFFER);
     glBindTexture(GL_TEXTURE_BUFFER, point_texture_);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, points_.buffer());
@@ -204,8 +249,6 @@ void GpuSurface::draw(const Part& part, const Mat4& stage_from_unit, Program& pr
   }
   glEnableVertexAttribArray(Position);
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.buffer());
-  glMultiDrawElements(part.mode, runs.counts.data(), GL_UNSIGNED_INT, runs.offsets.data(),
-                      GLsizei(runs.counts.size()));
 }
 
 void GpuSurface::read(const Part& part, std::vector<Vec3f>& points,

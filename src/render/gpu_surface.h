@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <string>
 
 #include "moulage/render/leaf_buffers.h"
@@ -28,8 +27,9 @@ class GpuSurface {
 
   /// Those that a program needs to draw triangles, or edges.
   [[nodiscard]] std::string macros(GLenum mode) const;
-  /// Draws the triangles of a material, or the edges.
-  void draw(const Part& part, const Mat4& stage_from_unit, Program& program) const;
+  /// Draws the triangles of a material, or the edges: those in view, from front to back.
+  void draw(const Part& part, const Mat4& stage_from_unit, const Mat4& clip_from_stage,
+            Program& program) const;
   /// Reads the triangles of a material back, as indices of `points`.
   void read(const Part& part, std::vector<Vec3f>& points, std::vector<uint32_t>& triangles) const;
 
@@ -45,19 +45,23 @@ class GpuSurface {
     RangePool::Range corners, indices;
     std::vector<Part> parts;
   };
-  /// The arguments of one glMultiDrawElements.
-  struct Runs {
-    std::vector<GLsizei> counts;
-    std::vector<const void*> offsets;
-    uint32_t end = 0;
+  /// Neighbouring leaves, which are culled and ordered together.
+  struct Group {
+    Box unit_bounds;
+    std::vector<Part> parts;  ///< The leaves', joined where they lie end to end
   };
 
+  [[nodiscard]] Box in_unit_space(const Box& box) const {
+    return {(box.min - center_) / radius_, (box.max - center_) / radius_};
+  }
   void note_changes(LiveSurface& live);
   size_t upload_points(const LiveSurface& live, std::span<const uint32_t> leaves,
                        const Context& context);
   size_t upload_faces(const LiveSurface& live, std::span<const uint32_t> leaves,
                       const Context& context);
-  [[nodiscard]] const Runs& runs_of(const Part& part) const;
+  void renew_group(const LiveSurface& live, uint32_t index);
+  [[nodiscard]] std::vector<const Group*> groups_in_view(const Mat4& clip_from_unit) const;
+  void bind(GLenum mode, Program& program) const;
   [[nodiscard]] bool uses_corners(GLenum mode) const {
     return mode == GL_TRIANGLES && !columns_.empty();
   }
@@ -70,10 +74,10 @@ class GpuSurface {
   Box unit_bounds_;
 
   std::vector<LeafState> leaves_;
+  std::vector<Group> groups_;
   /// What is still to upload. An update that is cancelled leaves them for the next.
-  std::vector<uint32_t> moved_, reshaped_;
+  std::vector<uint32_t> moved_, reshaped_, stale_groups_;
   std::vector<PackedPoint> staged_;
-  mutable std::map<std::pair<GLenum, uint32_t>, Runs> runs_;  ///< Empty while stale
 
   RangePool points_{sizeof(PackedPoint)};
   RangePool corners_;

@@ -138,7 +138,9 @@ class Renderer::State {
   void draw_surfaces(std::span<const Draw> draws, const View& view, const Context& context) {
     Pass pass = surfaces_;
     if (has_shadows_) pass.macros += "#define SHADOWS\n";
-    stage_.draw(draws, pass, programs_, [&](Program& program) { prepare(program, view); }, context);
+    stage_.draw(
+        draws, pass, view.clip_from_stage, programs_,
+        [&](Program& program) { prepare(program, view); }, context);
   }
 
   void draw_sample(const View& view, const Context& context) {
@@ -205,8 +207,8 @@ class Renderer::State {
       constexpr float nearest = 0;
       glClearBufferfv(GL_DEPTH, 0, &nearest);
       const bool found = gl::draws_anything([&] {
-        stage_.draw(stage_.blended, {.shader = "peel", .uses_color = false}, programs_,
-                    prepare_peel, context);
+        stage_.draw(stage_.blended, {.shader = "peel", .uses_color = false}, view.clip_from_stage,
+                    programs_, prepare_peel, context);
       });
       if (!found) break;
 
@@ -226,7 +228,7 @@ class Renderer::State {
       program.set("u_opacity", opacity);
       program.set("u_background", look_.background.value_or(Color{1, 1, 1}).linear());
     };
-    stage_.draw(stage_.edges, {"edge"}, programs_, prepare_edges, context);
+    stage_.draw(stage_.edges, {"edge"}, view.clip_from_stage, programs_, prepare_edges, context);
   }
 
   void accumulate(int sample) {

@@ -113,12 +113,9 @@ void draw_map(const Stage& stage, std::span<const Draw> draws, const Mat4& matri
   glClear(GL_DEPTH_BUFFER_BIT);
   glEnable(GL_SCISSOR_TEST);
   glScissor(1, 1, side - 2, side - 2);
-  const auto prepare = [&](Program& program) {
-    program.set("u_clip_from_stage", clip_from_map * matrix);
-    program.set("u_stipple", radical_inverse(index));
-  };
-  stage.draw(draws, {.shader = "depth", .uses_color = false, .culls = false}, programs, prepare,
-             context);
+  const auto prepare = [&](Program& program) { program.set("u_stipple", radical_inverse(index)); };
+  stage.draw(draws, {.shader = "depth", .uses_color = false, .culls = false},
+             clip_from_map * matrix, programs, prepare, context);
   glDisable(GL_SCISSOR_TEST);
 }
 

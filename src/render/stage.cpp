@@ -248,8 +248,9 @@ void Stage::place(std::span<const Mat4> world_from_unit) {
   gl::upload<glm::mat4>(instance_buffer_, instances);
 }
 
-void Stage::draw(std::span<const Draw> draws, const Pass& pass, Programs& programs,
-                 FunctionRef<void(Program&)> prepare, const Context& context) const {
+void Stage::draw(std::span<const Draw> draws, const Pass& pass, const Mat4& clip_from_stage,
+                 Programs& programs, FunctionRef<void(Program&)> prepare,
+                 const Context& context) const {
   Program* program = nullptr;
   const std::string* macros = nullptr;
   const GpuMaterial* material = nullptr;
@@ -260,6 +261,7 @@ void Stage::draw(std::span<const Draw> draws, const Pass& pass, Programs& progra
       if (!macros || *macros != own) {
         macros = &own;
         program = &programs.use_for_meshes(pass.shader, pass.macros + own);
+        program->set("u_clip_from_stage", clip_from_stage);
         prepare(*program);
       }
       material->bind(*program);
@@ -272,7 +274,7 @@ void Stage::draw(std::span<const Draw> draws, const Pass& pass, Programs& progra
       continue;
     }
     for (uint32_t i = 0; i < draw.instance_count; ++i) {
-      draw.surface->draw(draw.part, instances[draw.first_instance + i], *program);
+      draw.surface->draw(draw.part, instances[draw.first_instance + i], clip_from_stage, *program);
     }
   }
 }

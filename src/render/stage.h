@@ -42,8 +42,8 @@ class Stage {
   size_t update(ObjectId id, const TiledImage& paint, const Context& context);
 
   /// Calls `prepare` on each program that the pass takes into use.
-  void draw(std::span<const Draw> draws, const Pass& pass, Programs& programs,
-            FunctionRef<void(Program&)> prepare, const Context& context) const;
+  void draw(std::span<const Draw> draws, const Pass& pass, const Mat4& clip_from_stage,
+            Programs& programs, FunctionRef<void(Program&)> prepare, const Context& context) const;
 
   [[nodiscard]] Vec3 from_world(const Vec3& point) const { return (point - center) / radius; }
 

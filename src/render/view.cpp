@@ -76,11 +76,10 @@ void View::set_sample(int index) {
   }
   Mat4 view_from_stage(transpose(camera.axes()));
   view_from_stage[3] = view_from_stage * Vec4(-camera.position, 1);
-  clip_from_stage_ = clip_from_view * view_from_stage;
+  clip_from_stage = clip_from_view * view_from_stage;
 }
 
 void View::bind(Program& program) const {
-  program.set("u_clip_from_stage", clip_from_stage_);
   program.set("u_world_from_stage", world_from_stage_);
   program.set("u_eye", camera.position);
   program.set("u_camera_axes", camera.axes());

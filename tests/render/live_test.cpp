@@ -150,6 +150,15 @@ TEST_F(LiveDrawing, ShowsAStrokeThatLeavesTheOldBounds) {
   EXPECT_LT(error(), 0.1);
 }
 
+TEST_F(LiveDrawing, CullsNothingThatIsInView) {
+  show({.geometry = make_icosphere(0.9, 6)});
+  for (const Vec3 position : {Vec3(0.3, 0.2, 1), Vec3(0.5, 0, 0), Vec3(-3, 1, 0)}) {
+    options.camera = Camera{.position = position, .target = {0.6, 0.6, 0}, .fov = 20};
+    EXPECT_LT(error(), 0.05);
+    EXPECT_GT(coverage(frame(editor)), size);
+  }
+}
+
 TEST_F(LiveDrawing, CastsShadowsExceptInQuickFrames) {
   options.shader = "pbr";
   options.camera->position = {0, 3, 3};
