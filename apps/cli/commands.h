@@ -45,7 +45,7 @@ struct Info {
 struct Convert {
   std::string input;
   std::string output;
-  bool tangents = true;
+  std::optional<bool> tangents;
 
   void operator()(Terminal& terminal, const Context& context) const;
 };

@@ -92,7 +92,8 @@ class CommandLine {
     convert.add_option("in", convert_.input, "A glTF, GLB, OBJ, PLY or STL file")->required();
     convert.add_option("out", convert_.output, "Its extension chooses the format")->required();
     convert.add_flag("--tangents,!--no-tangents", convert_.tangents,
-                     "Whether meshes with UVs but no normal map get tangents on becoming glTF");
+                     "Whether meshes with UVs but no normal map get tangents in a glTF; by default "
+                     "those from other formats do");
 
     CLI::App& tangents = add("tangents", "Add MikkTSpace tangents to glTF files", tangents_);
     tangents.add_option("paths", tangents_.paths, "IN OUT; or files and folders, then a folder")

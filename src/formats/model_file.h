@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,10 @@
 namespace moulage {
 
 struct WriteOptions {
-  bool tangents = true;  ///< glTF: give MikkTSpace tangents to meshes that have UVs
+  /// For glTF: whether every mesh with UVs gets MikkTSpace tangents, or only those that have a
+  /// normal map or had them before. By default, meshes that keep a glTF's own faces are of the
+  /// second kind, since tangents can split their vertices.
+  std::optional<bool> tangents;
 };
 
 /// The extensions that can be read and written, in lower case with their dots.

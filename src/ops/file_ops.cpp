@@ -37,8 +37,9 @@ void export_model(Step& step) {
   const Value object = step.args["object"];
   const Scene scene = object ? step.scene.only(step.object(object)) : step.scene;
   if (scene.objects().empty()) fail("the scene is empty; add or import something first");
-  write_model(scene, step.args["path"].path(), {.tangents = step.args["tangents"].boolean()},
-              step.context);
+  WriteOptions options;
+  if (const Value tangents = step.args["tangents"]) options.tangents = tangents.boolean();
+  write_model(scene, step.args["path"].path(), options, step.context);
   report_size(step, scene);
 }
 
@@ -74,9 +75,8 @@ void add_file_operations(std::vector<Operation>& all) {
           Field::output_path("path", "The file", model_extensions()).required(),
           Field::object("object", "Only this object and those below it"),
           Field::boolean("tangents",
-                         "In glTF, add tangents to meshes that have UVs; those with a "
-                         "normal map get them regardless")
-              .or_else("true"),
+                         "In glTF, give tangents to all meshes with UVs, or only to those with a "
+                         "normal map; by default all but those that keep a glTF's own faces"),
       },
       export_model,
   });

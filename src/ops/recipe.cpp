@@ -42,8 +42,8 @@ void check_outline(const Json& recipe) {
   if (!recipe.is_object()) fail("a recipe must be of the form {}", outline);
   if (recipe.contains("cloth")) fail("this is a classic cloth scene; run it with `moulage cloth`");
   if (recipe.contains("version") && recipe["version"] != recipe_version) {
-    fail("the recipe's version is {}, and this Moulage reads version {}", recipe["version"].dump(),
-         recipe_version);
+    fail("the recipe's version is {}, but this Moulage reads only the number {}",
+         recipe["version"].dump(), recipe_version);
   }
   const std::vector<std::string> keys{"version", "steps", "variables", "$schema"};
   for (const auto& item : recipe.items()) {

@@ -70,6 +70,16 @@ test('a lasso, a screen stroke, an alpha and hiding work from a recipe', (t) => 
   assert.deepEqual(faces(at('after.obj')), faces(at('before.obj')));
 });
 
+test('an imported glTF gains tangents only when they are asked for', (t) => {
+  const at = scratch(t);
+  runSteps(at, [{ op: 'add.torus', name: 'ring', segments: 8 }, { op: 'export', path: 'bare.glb', tangents: false }]);
+  const hasTangents = (...options) => {
+    moulage('convert', at('bare.glb'), at('out.glb'), ...options);
+    return info(at('out.glb')).attributes.includes('TANGENT');
+  };
+  assert.deepEqual([hasTangents(), hasTangents('--tangents')], [false, true]);
+});
+
 test('tangents takes a folder, and one bad file does not stop the rest', async (t) => {
   const at = scratch(t);
   const exports = ['in/a.glb', 'in/deep/b.GLB'].map((path) => ({ op: 'export', path, tangents: false }));

@@ -177,7 +177,7 @@ TEST_F(Gltf, AnEditLeavesTheOtherPrimitivesAlone) {
   lift(scene, 6);
   const Json primitives = exported(scene)["meshes"][0]["primitives"];
   EXPECT_EQ(primitives[0], draft.primitive(0));
-  EXPECT_TRUE(primitives[1]["attributes"].contains("TANGENT"));
+  EXPECT_FALSE(primitives[1]["attributes"].contains("TANGENT"));
   EXPECT_FALSE(primitives[1]["attributes"].contains("COLOR_0"));
 }
 

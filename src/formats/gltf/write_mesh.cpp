@@ -98,7 +98,9 @@ class MeshWriter {
         original_(job.imported ? job.imported->geometry.mesh(context) : Mesh()) {}
 
   Json::array_t write() {
-    if (job_.imported && same_topology(job_.mesh, original_)) {
+    const bool in_place = job_.imported && same_topology(job_.mesh, original_);
+    wants_tangents_ = options_.tangents.value_or(!in_place);
+    if (in_place) {
       rewrite_in_place();
     } else {
       write_anew();
@@ -115,7 +117,7 @@ class MeshWriter {
       Json& primitive = primitives_.emplace_back(with_material(stored_[slot], slot));
       const PrimitiveRuns& runs = job_.imported->runs[slot];
       const std::optional<int> old_map = job_.imported->normal_map_uv_sets[slot];
-      const bool incomplete = lacks_for_material(primitive, old_map);
+      const bool incomplete = lacks_attributes(primitive, old_map);
       const bool drawn = runs.corners.count + runs.line_ends.count != 0 ||
                          (mode_of(primitive) == Mode::Points && runs.vertices.count != 0);
       if (!drawn || (unedited && !incomplete)) continue;
@@ -232,7 +234,7 @@ class MeshWriter {
         if (had_tangents) {
           context_.warn(text("{} loses its tangents: they take faces and UVs to renew", label()));
         }
-      } else if (had_tangents || options_.tangents || map) {
+      } else if (had_tangents || wants_tangents_ || map) {
         part = with_tangent_frames(part, uv_set, context_);
       }
     }
@@ -267,17 +269,16 @@ class MeshWriter {
     return count;
   }
 
-  /// Whether its material needs UVs or tangents that it does not have. `old_map` is the UV set of
+  /// Whether it lacks UVs or tangents that it should have. `old_map` is the UV set of
   /// the normal map that it came with.
-  [[nodiscard]] bool lacks_for_material(const Json& primitive, std::optional<int> old_map) const {
+  [[nodiscard]] bool lacks_attributes(const Json& primitive, std::optional<int> old_map) const {
     const Json& attributes = field(primitive, "attributes");
     const int uv_sets = uv_sets_needed(primitive);
     if (uv_sets > 0 && !has(attributes, attribute::uv_set(uv_sets - 1))) return true;
     const std::optional<int> map = normal_map_uv_set(document_, primitive);
-    if (!map || !has_faces(mode_of(primitive))) return false;
-    if (has(attributes, attribute::tangent)) return *map != old_map.value_or(0);
-    // Whoever compressed it without tangents chose size, and left them to the viewer.
-    return map != old_map || !is_compressed(document_, primitive);
+    if (!has_faces(mode_of(primitive))) return false;
+    if (has(attributes, attribute::tangent)) return map && *map != old_map.value_or(0);
+    return map || (wants_tangents_ && has(attributes, attribute::uv));
   }
 
   [[nodiscard]] std::string label() const { return text("\"{}\"", job_.name); }
@@ -288,6 +289,7 @@ class MeshWriter {
   const Context& context_;
   const Json::array_t& stored_;
   const Mesh original_;
+  bool wants_tangents_ = false;
   Json::array_t primitives_;
 };
 
