@@ -99,12 +99,11 @@ void pack_points(const LiveSurface& live, uint32_t leaf, const Vec3& center, dou
       const auto quantized = [&](float across) {
         return int32_t((across + std::copysign(fold, across)) * per_sum * 2047 + 2047.5F);
       };
+      const auto shade = int32_t(float(mask.at[k]) * 255.99F);
       points[block * block_size + k] = {float((position.x.at[k] - origin.x) * scale),
                                         float((position.y.at[k] - origin.y) * scale),
                                         float((position.z.at[k] - origin.z) * scale),
-                                        uint32_t(quantized(x) | quantized(y) << 12) |
-                                            uint32_t(int32_t(float(mask.at[k]) * 255 + 0.5F))
-                                                << 24};
+                                        uint32_t(quantized(x) | quantized(y) << 12 | shade << 24)};
     }
   }
 }

@@ -194,7 +194,7 @@ void ContainerReader::read(std::span<const Rows<unsigned char>> arrays, const Co
   const std::vector<Rows<unsigned char>> pieces = pieces_of(arrays);
   for (size_t first = 0; first < pieces.size(); first += pieces_a_batch) {
     context.progress("Opening", static_cast<double>(first) / pieces.size());
-    const char* start = rest_.data();
+    const std::string_view before = rest_;
     std::vector<std::string_view> stored(std::min(pieces_a_batch, pieces.size() - first));
     for (std::string_view& each : stored) {
       if (rest_.size() < piece_header_size) fail_as_truncated();
@@ -212,7 +212,7 @@ void ContainerReader::read(std::span<const Rows<unsigned char>> arrays, const Co
            stored[bad - sound.begin()].data() - file_.bytes().data());
     }
     pieces_read_ += stored.size();
-    file_.release({start, rest_.data()});
+    file_.release(before.substr(0, before.size() - rest_.size()));
   }
 }
 
