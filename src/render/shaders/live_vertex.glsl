@@ -15,32 +15,18 @@ const vec2 a_uv0 = vec2(0), a_uv1 = vec2(0), a_uv2 = vec2(0), a_uv3 = vec2(0);
 #define POINT a_point
 #endif
 
-uniform mat4 u_clip_from_stage;
 uniform mat4 u_stage_from_mesh;
 uniform mat3 u_normal_matrix;
 
-out vec3 v_position;
-out vec3 v_normal;
-out vec4 v_tangent;
-out vec4 v_color;
-out float v_mask;
-out vec2 v_uv0, v_uv1, v_uv2, v_uv3;
-
-invariant gl_Position;
+#include "vertex_outputs.glsl"
 
 void main() {
   uvec4 point = POINT;
-  v_position = (u_stage_from_mesh * vec4(uintBitsToFloat(point.xyz), 1)).xyz;
-  gl_Position = u_clip_from_stage * vec4(v_position, 1);
+  emit((u_stage_from_mesh * vec4(uintBitsToFloat(point.xyz), 1)).xyz);
 
   vec2 across = vec2(point.w & 0xfffu, point.w >> 12 & 0xfffu) / 2047 - 1;
   float z = 1 - abs(across.x) - abs(across.y);
   v_normal = normalize(u_normal_matrix * vec3(across + sign(across) * min(z, 0.0), z));
   v_tangent = vec4(0);
-  v_color = a_color;
   v_mask = float(point.w >> 24) / 255;
-  v_uv0 = a_uv0;
-  v_uv1 = a_uv1;
-  v_uv2 = a_uv2;
-  v_uv3 = a_uv3;
 }

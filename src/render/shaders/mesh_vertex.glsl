@@ -9,33 +9,17 @@ layout(location = 7) in vec2 a_uv2;
 layout(location = 8) in vec2 a_uv3;
 layout(location = 9) in mat4 a_stage_from_mesh;
 
-uniform mat4 u_clip_from_stage;
-
-out vec3 v_position;
-out vec3 v_normal;
-out vec4 v_tangent;
-out vec4 v_color;
-out float v_mask;
-out vec2 v_uv0, v_uv1, v_uv2, v_uv3;
-
-// Depth peeling compares the depths that two programs give.
-invariant gl_Position;
+#include "vertex_outputs.glsl"
 
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 
 void main() {
-  v_position = (a_stage_from_mesh * vec4(a_position, 1)).xyz;
-  gl_Position = u_clip_from_stage * vec4(v_position, 1);
+  emit((a_stage_from_mesh * vec4(a_position, 1)).xyz);
 
   mat3 m = mat3(a_stage_from_mesh);
   mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
   float handedness = dot(m[0], cofactors[0]) < 0 ? -1.0 : 1.0;
   v_normal = unit(cofactors * a_normal) * handedness;
   v_tangent = vec4(unit(m * a_tangent.xyz), a_tangent.w * handedness);
-  v_color = a_color;
   v_mask = a_mask;
-  v_uv0 = a_uv0;
-  v_uv1 = a_uv1;
-  v_uv2 = a_uv2;
-  v_uv3 = a_uv3;
 }
