@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.28)
 project(moulage VERSION 0.1.0 LANGUAGES CXX)
 
+option(MOULAGE_STUDIO "Build Studio, the editor, which needs Qt" OFF)
 option(MOULAGE_TESTS "Build the tests" OFF)
 option(MOULAGE_BENCHMARKS "Build the benchmarks" OFF)
 
@@ -13,13 +14,16 @@ include(cmake/modules.cmake)
 
 # The layers, lowest first. See docs/architecture.md.
 set(moulage_modules
-  core mesh image spatial stroke sculpt paint cloth tangents remesh scene formats render ops)
+  core mesh image spatial stroke sculpt paint cloth tangents remesh scene formats render ops tools)
 foreach(module IN LISTS moulage_modules)
   if(EXISTS "${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt")
     add_subdirectory(src/${module})
   endif()
 endforeach()
 add_subdirectory(apps/cli)
+if(MOULAGE_STUDIO)
+  add_subdirectory(apps/studio)
+endif()
 
 if(MOULAGE_TESTS)
   enable_testing()

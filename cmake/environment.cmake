@@ -9,6 +9,6 @@ set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES MOULAGE_DEPS)
 
 set(CMAKE_CXX_COMPILER "${MOULAGE_DEPS}/build/bin/${CMAKE_HOST_SYSTEM_PROCESSOR}-conda-linux-gnu-g++")
 set(CMAKE_CXX_COMPILER_LAUNCHER "${MOULAGE_DEPS}/build/bin/ccache" "base_dir=${CMAKE_SOURCE_DIR}")
-set(CMAKE_PREFIX_PATH "${MOULAGE_DEPS}/build" "${MOULAGE_DEPS}/test")
+set(CMAKE_PREFIX_PATH "${MOULAGE_DEPS}/build" "${MOULAGE_DEPS}/test" "${MOULAGE_DEPS}/studio")
 # Otherwise CMake mixes the host's headers with the environment's.
 set(CMAKE_IGNORE_PREFIX_PATH /usr /usr/local /)

@@ -41,12 +41,18 @@ use_node_packages() {
   fi
 }
 
-# install_debian_package NAME: fails unless we are root, or can be without a password.
+# use_studio: installs what Studio needs beyond the engine, which is Qt and its icons.
+use_studio() {
+  # In a subshell, since the tools of that environment should not hide the build's.
+  (use_environment studio && use_node_packages "$root/apps/studio")
+}
+
+# install_debian_package NAME...: fails unless we are root, or can be without a password.
 install_debian_package() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   ((EUID == 0)) || apt=(sudo --non-interactive "${apt[@]}")
-  echo "Installing Debian's $1" >&2
-  "${apt[@]}" update >&2 && "${apt[@]}" install --yes --no-install-recommends "$1" >&2
+  echo "Installing Debian's $*" >&2
+  "${apt[@]}" update >&2 && "${apt[@]}" install --yes --no-install-recommends "$@" >&2
 }
 
 # configure PRESET [OPTION=VALUE...]: runs CMake unless the build folder already has those options.

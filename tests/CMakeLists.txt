@@ -21,6 +21,28 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 target_link_libraries(test_formats PRIVATE moulage::sculpt)
 target_link_libraries(test_render PRIVATE moulage::sculpt OpenGL::OpenGL)
 
+# Studio's window, with real events, under an X server of its own at single and at double scale.
+if(MOULAGE_STUDIO)
+  file(GLOB sources CONFIGURE_DEPENDS studio/*.cpp)
+  add_executable(test_studio ${sources})
+  set_target_properties(test_studio PROPERTIES SKIP_BUILD_RPATH ON)
+  set(QT_NO_PRIVATE_MODULE_WARNING ON)  # Only its private API can feed in a pen as the system does
+  find_package(Qt6 REQUIRED COMPONENTS Test GuiPrivate)
+  target_link_libraries(test_studio PRIVATE studio test_support Qt6::Test Qt6::GuiPrivate)
+  target_link_options(test_studio PRIVATE "LINKER:-rpath,$<TARGET_FILE_DIR:GTest::gtest>")
+  set(xvfb_run xvfb-run --auto-servernum "--server-args=-screen 0 2800x1600x24")
+  add_test(NAME studio.window COMMAND ${xvfb_run} $<TARGET_FILE:test_studio>)
+  add_test(NAME studio.double_scale
+    COMMAND ${xvfb_run} env QT_SCALE_FACTOR=2 $<TARGET_FILE:test_studio> --gtest_filter=*.Paint*)
+  add_test(NAME studio.no_opengl
+    COMMAND ${xvfb_run} env __EGL_VENDOR_LIBRARY_FILENAMES=none
+      $<TARGET_FILE:moulage> studio)
+  set_tests_properties(studio.no_opengl PROPERTIES
+    PASS_REGULAR_EXPRESSION "OpenGL 3[.]3" TIMEOUT 60)
+  set_tests_properties(studio.window studio.double_scale studio.no_opengl PROPERTIES
+    LABELS studio RESOURCE_LOCK x_server)
+endif()
+
 # The program, end to end, from Node.
 find_program(NODE_PROGRAM node REQUIRED)
 file(GLOB scripts CONFIGURE_DEPENDS cli/*.test.mjs)

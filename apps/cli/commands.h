@@ -50,6 +50,12 @@ struct Convert {
   void operator()(Terminal& terminal, const Context& context) const;
 };
 
+struct Studio {
+  std::string file;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
 struct Tangents {
   std::vector<std::string> paths;
   std::string output_folder;

@@ -21,6 +21,8 @@ class CommandLine {
     add_recipe_commands();
     add_file_commands();
     add_picture_commands();
+    add("studio", "Open the editor", studio_)
+        .add_option("file", studio_.file, "A project, a model, a recipe or a classic cloth scene");
   }
 
   int run(int argc, char** argv) {
@@ -182,6 +184,7 @@ class CommandLine {
   Tangents tangents_;
   Render render_;
   Cloth cloth_;
+  Studio studio_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace moulage::ops {
 
-const LiveSurface& Workbench::surface(const Scene& scene, ObjectId id, const Context& context) {
+LiveSurface& Workbench::surface(const Scene& scene, ObjectId id, const Context& context) {
   return entry(scene, id, context).live;
 }
 

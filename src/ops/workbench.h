@@ -16,7 +16,8 @@ class Workbench {
   explicit Workbench(size_t history_budget) : history(history_budget) {}
 
   /// The surface of an object that has geometry, ready for queries, until the object next changes.
-  [[nodiscard]] const LiveSurface& surface(const Scene& scene, ObjectId id, const Context& context);
+  /// A renderer may take its dirty leaves, and only edit() may change its shape.
+  [[nodiscard]] LiveSurface& surface(const Scene& scene, ObjectId id, const Context& context);
 
   /// Lets `change` edit the object's surface, and makes the result its geometry. Other objects
   /// that shared the geometry keep the old one.

@@ -1,0 +1,37 @@
+find_package(Qt6 6.12 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg GLOBAL)
+
+# A {"name", "SVG"} pair for each icon that we use, from the package that package.json names.
+set(icons
+  align-justify anchor apple arrow-down-to-line arrow-up-to-line blend box chevron-down
+  chevron-right circle copy cylinder download droplet eclipse eraser expand eye eye-off feather
+  file-box file-json file-plus flag folder folder-open folder-plus fold-horizontal frame globe
+  grid-3x3 hand-grab history image lasso magnet menu minus mountain move-3d paintbrush paint-bucket
+  pause pen-line pin-off play plus redo-2 rotate-3d rotate-ccw save scale-3d scan shapes shirt
+  shovel slice spline spray-can square step-forward sun torus trash-2 undo-2 upload venetian-mask
+  waves x check axis-3d)
+foreach(name IN LISTS icons)
+  file(READ "node_modules/lucide-static/icons/${name}.svg" svg)
+  string(APPEND pairs "{\"${name}\", R\"svg(${svg})svg\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT icon_files.inc CONTENT "@pairs@" @ONLY)
+
+# Qt's headers take most of the compile time, so the window is compiled as one file.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(studio STATIC ${sources})
+set_target_properties(studio PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(studio PUBLIC -O1)
+target_compile_definitions(studio PUBLIC
+  QT_NO_KEYWORDS MOULAGE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+target_include_directories(studio PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(studio PUBLIC
+  moulage::tools moulage::render moulage_settings Qt6::Widgets Qt6::OpenGLWidgets Qt6::Svg)
+
+# Qt's environment has an EGL loader too. The engine's must come first, since Mesa lies beside it.
+cmake_path(GET OPENGL_egl_LIBRARY PARENT_PATH engine_libraries)
+target_link_options(studio PUBLIC
+  "LINKER:-rpath,${engine_libraries}" "LINKER:-rpath,$<TARGET_FILE_DIR:Qt6::Core>")
+
+add_executable(moulage-studio main.cpp)
+set_target_properties(moulage-studio PROPERTIES SKIP_BUILD_RPATH ON)
+target_link_libraries(moulage-studio PRIVATE studio)

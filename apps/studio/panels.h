@@ -1,0 +1,29 @@
+#pragma once
+
+#include "section.h"
+
+/// Each mode has a rail of tools over the viewport's left edge, and a panel of options at its
+/// right.
+namespace moulage::studio {
+
+void fill_arrange_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
+void fill_sculpt_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
+void fill_paint_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
+void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
+
+/// Its shortcut works in that mode alone.
+inline void add_tool(Shell& shell, QBoxLayout& rail, tools::Mode mode, Command command) {
+  command.enabled = [&shell, mode, also = command.enabled] {
+    return shell.editor.mode() == mode && (!also || also());
+  };
+  rail.addWidget(
+      button_for(shell.action(std::move(command)), Qt::ToolButtonTextBesideIcon, "rail"));
+}
+
+/// Null if nothing is selected.
+[[nodiscard]] inline const Object* selected_object(const Shell& shell) {
+  const ObjectId id = shell.editor.selection();
+  return id == no_object ? nullptr : &shell.editor.scene()[id];
+}
+
+}  // namespace moulage::studio

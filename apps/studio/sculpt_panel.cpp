@@ -1,0 +1,149 @@
+#include "moulage/ops/operation.h"
+#include "moulage/tools/commands.h"
+#include "panels.h"
+#include "theme.h"
+
+namespace moulage::studio {
+namespace {
+
+struct BrushButton {
+  const char* brush;
+  const char* icon;
+  const char* key;
+  const char* help;
+};
+
+constexpr BrushButton sculpt_brushes[] = {
+    {"clay", "mountain", "C", "Builds up in even layers"},
+    {"clay_strips", "align-justify", "T", "Lays flat ribbons of clay"},
+    {"draw", "paintbrush", "D", "Raises a round ridge"},
+    {"inflate", "expand", "I", "Swells the surface"},
+    {"crease", "slice", "K", "Cuts a sharp fold"},
+    {"pinch", "fold-horizontal", "P", "Draws the surface together"},
+    {"flatten", "minus", "A", "Levels to a plane"},
+    {"scrape", "shovel", "", "Shaves off what stands out"},
+    {"fill", "arrow-up-to-line", "", "Fills hollows"},
+    {"smooth", "waves", "S", "Evens out bumps. Shift does this with any brush."},
+    {"smooth_volume", "droplet", "", "Smooths without shrinking"},
+    {"grab", "hand-grab", "G", "Pulls a region as one piece"},
+    {"snake_hook", "spline", "H", "Draws out horns and tendrils"},
+    {"mask", "venetian-mask", "M", "Protects what it covers. Ctrl unmasks."},
+    {"lasso", "lasso", "L", "Masks what is inside an outline. Ctrl unmasks."},
+};
+
+/// Runs an operation on the selection, with the registry's help as its tooltip.
+Command operation_command(Shell& shell, const char* name, const char* operation,
+                          std::function<tools::Settings()> fields = {}) {
+  const auto run = [=, &shell] {
+    shell.work(name, [&] {
+      apply_to_selection(shell.editor, tools::title_of(operation), operation,
+                         fields ? fields() : tools::Settings());
+    });
+  };
+  return {.name = name,
+          .run = run,
+          .enabled = [&shell] { return selected_object(shell) != nullptr; },
+          .help = to_qt(ops::find_operation(operation).help).section(". ", 0, 0)};
+}
+
+/// One of the three switches that make up the field "symmetry".
+Command mirror_command(tools::Editor& editor, char axis) {
+  tools::Settings& brush = editor.brushes.sculpt;
+  const auto mirrors = [&brush](char which) {
+    const auto found = brush.find("symmetry");
+    return found != brush.end() &&
+           std::get<std::string>(found->second).find(which) != std::string::npos;
+  };
+  const auto toggle = [=, &brush] {
+    std::string axes;
+    for (const char each : {'x', 'y', 'z'}) {
+      if (mirrors(each) != (each == axis)) axes += each;
+    }
+    brush["symmetry"] = axes.empty() ? "none" : axes;
+  };
+  return {QString("Mirror ") + QChar(axis).toUpper(),
+          "",
+          axis == 'x' ? "X" : "",
+          toggle,
+          [=] { return mirrors(axis); },
+          [&editor] { return editor.mode() == tools::Mode::Sculpt; }};
+}
+
+void add_mask_section(Shell& shell, QBoxLayout& panel) {
+  const auto extracted = [&editor = shell.editor] {
+    const double size = length(editor.document().bounds(editor.require_selection()).size());
+    return tools::Settings{{"name", editor.document().free_name("Extract")},
+                           {"thickness", size / 100}};
+  };
+  const auto mask = [&](const char* name, const char* operation) {
+    return operation_command(shell, name, operation);
+  };
+  Section(shell, panel, "Mask")
+      .add_buttons(
+          {mask("Clear", "mask.clear"), mask("All", "mask.fill"), mask("Invert", "mask.invert")})
+      .add_buttons(
+          {mask("Blur", "mask.blur"), mask("Grow", "mask.grow"), mask("Shrink", "mask.shrink")})
+      .add_buttons({mask("Hide", "sculpt.hide"), mask("Reveal", "sculpt.reveal"),
+                    operation_command(shell, "Extract", "mask.extract", extracted)});
+}
+
+void add_mesh_section(Shell& shell, QBoxLayout& panel) {
+  tools::Editor& editor = shell.editor;
+  const auto voxels = std::make_shared<double>(150);
+  auto* resolution = new Slider("Remesh resolution", {16, 1024, true});
+  resolution->setToolTip("Voxels along the object's longest side");
+  resolution->on_change = [=](double value, bool) { resolution->show_value(*voxels = value); };
+  resolution->show_value(*voxels);
+  const auto voxel_size = [&editor, voxels] {
+    const Vec3 size = editor.document().bounds(editor.require_selection()).size();
+    return tools::Settings{{"voxel_size", std::max({size.x, size.y, size.z}) / *voxels}};
+  };
+  Section(shell, panel, "Mesh")
+      .add_switch("Dynamic detail", editor.brushes.dynamic_detail)
+      .add(bind_settings("sculpt.stroke", editor.brushes.sculpt),
+           {{"pixel_detail", "Detail size", 3, 40}})
+      .add(resolution)
+      .add_buttons({operation_command(shell, "Remesh", "mesh.remesh", voxel_size),
+                    operation_command(shell, "Subdivide", "mesh.subdivide"),
+                    operation_command(shell, "Symmetrize", "mesh.symmetrize")});
+}
+
+}  // namespace
+
+void fill_sculpt_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
+  tools::Editor& editor = shell.editor;
+  tools::Settings& settings = editor.brushes.sculpt;
+  for (const auto& [name, icon, key, help] : sculpt_brushes) {
+    const tools::Setting chosen = std::string(name);
+    add_tool(shell, rail, tools::Mode::Sculpt,
+             {to_qt(tools::title_of(name)),
+              icon,
+              key,
+              [&settings, chosen] { settings["brush"] = chosen; },
+              [&settings, chosen] { return settings["brush"] == chosen; },
+              {},
+              help});
+  }
+
+  const Binding brush = bind_settings("sculpt.stroke", settings);
+  Section(shell, panel, "Brush")
+      .add(brush, {{"pixel_radius", "Size", tools::least_brush_radius, tools::most_brush_radius},
+                   {"strength", nullptr, 0, 2},
+                   {"invert"}});
+  Section(shell, panel, "Symmetry")
+      .add_buttons(
+          {mirror_command(editor, 'x'), mirror_command(editor, 'y'), mirror_command(editor, 'z')})
+      .add(brush, {{"radial", "Radial copies", 1, 24}, {"radial_axis"}});
+  add_mesh_section(shell, panel);
+  add_mask_section(shell, panel);
+  Section(shell, panel, "Stroke", false)
+      .add(brush, {{"pressure_strength", "Pressure sets strength"},
+                   {"pressure_size", "Pressure sets size"},
+                   {"spacing", nullptr, 0.05, 4},
+                   {"stabiliser", nullptr, 0, 80},
+                   {"front_faces_only"},
+                   {"connected_only"},
+                   {"alpha"}});
+}
+
+}  // namespace moulage::studio

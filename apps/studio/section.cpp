@@ -1,0 +1,243 @@
+#include "section.h"
+
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QWidgetAction>
+
+#include "theme.h"
+
+namespace moulage::studio {
+namespace {
+
+/// One field of a binding, for one control.
+struct Link {
+  Shell* shell;
+  Binding binding;
+  const ops::Field* field;
+
+  template <class T>
+  [[nodiscard]] T get() const {
+    const tools::Setting value = tools::setting_or_default(binding.read(), *field);
+    return std::holds_alternative<T>(value) ? std::get<T>(value) : T();
+  }
+  void set(const tools::Setting& value, bool is_final = true) const {
+    shell->act([&] { binding.write(field->name, value, is_final); });
+  }
+};
+
+QWidget* slider_for(const Link& link, const QString& name, const Row& row) {
+  const ops::Field& field = *link.field;
+  const bool in_pixels = field.unit == "pixels", is_narrowed = row.most > row.least;
+  auto* slider =
+      new Slider(name, {is_narrowed ? row.least : field.least, is_narrowed ? row.most : field.most,
+                        in_pixels || field.type == ops::Field::Type::Integer,
+                        in_pixels ? "px" : to_qt(field.unit)});
+  slider->on_change = [link](double value, bool is_final) { link.set(value, is_final); };
+  link.shell->watch([=] { slider->show_value(link.get<double>()); });
+  return slider;
+}
+
+QWidget* switch_for(const Link& link, const QString& name) {
+  auto* control = new Switch(name);
+  QObject::connect(control, &Switch::clicked, [link](bool on) { link.set(on); });
+  link.shell->watch([=] { control->setChecked(link.get<bool>()); });
+  return control;
+}
+
+QWidget* choices_for(const Link& link, const QString& name) {
+  QWidget* row = named_row(name, {});
+  for (const std::string& choice : link.field->choices) {
+    QToolButton* button = button_for(
+        link.shell->action({.name = to_qt(tools::title_of(choice)),
+                            .run = [=] { link.set(choice); },
+                            .checked = [=] { return link.get<std::string>() == choice; }}),
+        Qt::ToolButtonTextOnly, "filled");
+    button->setFixedWidth(40);
+    row->layout()->addWidget(button);
+  }
+  return row;
+}
+
+QWidget* picker_for(const Link& link) {
+  auto* picker = new ColorPicker;
+  picker->on_change = [link](const QColor& color, bool is_final) {
+    link.set(tools::hex_of({color.redF(), color.greenF(), color.blueF(), color.alphaF()}),
+             is_final);
+  };
+  auto* entry = new QLineEdit;
+  entry->setObjectName("Hex");
+  entry->setFixedWidth(88);
+  entry->setFocusPolicy(Qt::ClickFocus);
+  QObject::connect(entry, &QLineEdit::editingFinished, [=] {
+    const QString typed = entry->text().trimmed();
+    const auto color = parse_color((typed.startsWith('#') ? typed : '#' + typed).toStdString());
+    if (color && entry->isModified()) link.set(tools::hex_of(*color));
+    entry->clearFocus();
+    link.shell->refresh();
+  });
+  link.shell->watch([=] {
+    picker->show_color(to_qt(parse_color(link.get<std::string>()).value_or(Color())));
+    entry->setText(to_qt(link.get<std::string>()));
+  });
+  QBoxLayout* column = new_box(QBoxLayout::TopToBottom, "", 0, 6);
+  column->addWidget(picker);
+  column->addWidget(named_row("Hex", {entry}));
+  return column->parentWidget();
+}
+
+QWidget* swatch_for(const Link& link, const QString& name) {
+  auto* popup = new QMenu;
+  auto* holder = new QWidgetAction(popup);
+  holder->setDefaultWidget(picker_for(link));
+  holder->defaultWidget()->setContentsMargins(6, 6, 6, 6);
+  popup->addAction(holder);
+  QToolButton* swatch = menu_button(name, "", popup, Qt::ToolButtonTextOnly);
+  popup->setParent(swatch, Qt::Popup);
+  swatch->setText("");
+  swatch->setFixedSize(72, 24);
+  link.shell->watch([=] {
+    const QString style =
+        "QToolButton { background: " + to_qt(link.get<std::string>()).left(7) + " }";
+    if (swatch->styleSheet() != style) swatch->setStyleSheet(style);
+  });
+  return named_row(name, {swatch});
+}
+
+QWidget* file_button_for(const Link& link, const QString& name) {
+  const auto choose = [=] {
+    const std::string path = ask_for_file(nullptr, name, link.field->choices);
+    if (!path.empty()) link.set(path);
+  };
+  QToolButton* button = button_for(link.shell->action({.name = name, .run = choose}),
+                                   Qt::ToolButtonTextOnly, "filled");
+  button->setFixedWidth(104);
+  QToolButton* clear = button_for(
+      link.shell->action({.name = "Remove", .icon = "x", .run = [=] { link.set(std::string()); }}));
+  clear->setIconSize({13, 13});
+  link.shell->watch([=] {
+    const QString file = QFileInfo(to_qt(link.get<std::string>())).fileName();
+    button->setText(file.isEmpty() ? "Choose…"
+                                   : button->fontMetrics().elidedText(file, Qt::ElideMiddle, 90));
+    clear->setVisible(!file.isEmpty());
+  });
+  return named_row(name, {clear, button});
+}
+
+QWidget* control_for(const Link& link, const Row& row) {
+  using Type = ops::Field::Type;
+  const QString name = row.name ? row.name : to_qt(tools::title_of(row.field));
+  // Of several forms, the first is the plainest.
+  switch (link.field->type == Type::Either ? link.field->parts[0].type : link.field->type) {
+    case Type::Boolean: return switch_for(link, name);
+    case Type::Choice: return choices_for(link, name);
+    case Type::Color: return swatch_for(link, name);
+    case Type::InputPath: return file_button_for(link, name);
+    default: return slider_for(link, name, row);
+  }
+}
+
+}  // namespace
+
+Binding bind_settings(std::string operation, tools::Settings& settings) {
+  return {std::move(operation), [&settings] { return settings; },
+          [&settings](const std::string& field, const tools::Setting& value, bool /*is_final*/) {
+            settings[field] = value;
+          }};
+}
+
+Section::Section(Shell& shell, QBoxLayout& panel, const QString& title, bool starts_open)
+    : shell_(shell), body_(new_box(QBoxLayout::TopToBottom, "", 0, 6)) {
+  QWidget* body = body_->parentWidget();
+  auto* fold = new QAction(title, body);
+  fold->setObjectName(title + " section");
+  QToolButton* heading = button_for(fold, Qt::ToolButtonTextBesideIcon, "heading");
+  heading->setIconSize({13, 13});
+  QBoxLayout* column = new_box(QBoxLayout::TopToBottom, "", 0, 3);
+  column->addWidget(heading);
+  column->addWidget(body);
+  whole_ = column->parentWidget();
+  panel.addWidget(whole_);
+
+  const auto set_open = [=](bool is_open) {
+    body->setHidden(!is_open);
+    fold->setIcon(icon_named(is_open ? "chevron-down" : "chevron-right"));
+  };
+  set_open(starts_open);
+  QObject::connect(fold, &QAction::triggered, [=] { set_open(body->isHidden()); });
+}
+
+Section& Section::only_if(std::function<bool()> applies) {
+  shell_.watch([whole = whole_, applies = std::move(applies)] { whole->setVisible(applies()); });
+  return *this;
+}
+
+Section& Section::add(QWidget* widget) {
+  body_->addWidget(widget);
+  return *this;
+}
+
+Section& Section::add(const Binding& binding, std::initializer_list<Row> rows) {
+  for (const Row& row : rows) {
+    const Link link{&shell_, binding, &tools::field_of(binding.operation, row.field)};
+    QWidget* control = control_for(link, row);
+    // What follows a semicolon or an "or" is for those who write recipes.
+    control->setToolTip(to_qt(link.field->help).section(';', 0, 0).section(", or [", 0, 0));
+    if (link.field->name == "pixel_radius") control->setToolTip("[ makes it smaller, and ] larger");
+    if (link.field->name == "pixel_detail") control->setToolTip("The longest edge under the brush");
+    add(control);
+  }
+  return *this;
+}
+
+Section& Section::add_switch(const QString& name, bool& value, std::function<void()> then) {
+  auto* control = new Switch(name);
+  QObject::connect(control, &Switch::clicked, [&shell = shell_, &value, then = std::move(then)] {
+    shell.act([&] {
+      value = !value;
+      if (then) then();
+    });
+  });
+  shell_.watch([control, &value] { control->setChecked(value); });
+  return add(control);
+}
+
+Section& Section::add_buttons(std::initializer_list<Command> commands) {
+  QBoxLayout* row = new_box(QBoxLayout::LeftToRight, "", 0, 4);
+  for (const Command& command : commands) {
+    QToolButton* button =
+        button_for(shell_.action(command),
+                   *command.icon ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextOnly, "filled");
+    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    button->setFixedHeight(28);
+    row->addWidget(button, 1);
+  }
+  return add(row->parentWidget());
+}
+
+Section& Section::add_hint(const QString& words) {
+  QLabel* hint = plain_label(words, "hint");
+  hint->setWordWrap(true);
+  return add(hint);
+}
+
+Section& Section::add_color_picker(const Binding& binding, const char* field) {
+  return add(picker_for({&shell_, binding, &tools::field_of(binding.operation, field)}));
+}
+
+QWidget* named_row(const QString& name, std::initializer_list<QWidget*> controls) {
+  QBoxLayout* row = new_box(QBoxLayout::LeftToRight, "", 0, 4);
+  row->setContentsMargins(2, 0, 0, 0);
+  row->addWidget(plain_label(name), 1);
+  for (QWidget* control : controls) row->addWidget(control);
+  return row->parentWidget();
+}
+
+std::string ask_for_file(QWidget* parent, const QString& title,
+                         const std::vector<std::string>& extensions) {
+  QStringList patterns;
+  for (const std::string& extension : extensions) patterns << "*" + to_qt(extension);
+  return QFileDialog::getOpenFileName(parent, title, {}, patterns.join(' ')).toStdString();
+}
+
+}  // namespace moulage::studio

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "controls.h"
+#include "shell.h"
+
+namespace moulage::studio {
+
+/// Where the values of an operation's fields are kept.
+struct Binding {
+  std::string operation;
+  std::function<tools::Settings()> read;
+  std::function<void(const std::string& field, const tools::Setting& value, bool is_final)> write;
+};
+
+/// For settings that wait to be used, as a brush's do. They must outlive the window.
+[[nodiscard]] Binding bind_settings(std::string operation, tools::Settings& settings);
+
+/// A field to show. Its type, range, unit, default and help come from the registry.
+struct Row {
+  const char* field;
+  const char* name = nullptr;  ///< By default, from the field's
+  double least = 0;            ///< With `most`, the part of its range that a slider covers
+  double most = 0;
+};
+
+/// A titled part of a panel, which folds away.
+class Section {
+ public:
+  Section(Shell& shell, QBoxLayout& panel, const QString& title, bool starts_open = true);
+
+  /// The section is absent unless this holds.
+  Section& only_if(std::function<bool()> applies);
+  Section& add(QWidget* widget);
+  Section& add(const Binding& binding, std::initializer_list<Row> rows);
+  Section& add_switch(const QString& name, bool& value, std::function<void()> then = {});
+  /// In one row.
+  Section& add_buttons(std::initializer_list<Command> commands);
+  Section& add_hint(const QString& words);
+  /// A picker that is always open, and the colour as text.
+  Section& add_color_picker(const Binding& binding, const char* field);
+
+ private:
+  Shell& shell_;
+  QWidget* whole_;
+  QBoxLayout* body_;
+};
+
+/// A row with a name, and a control at its end.
+[[nodiscard]] QWidget* named_row(const QString& name, std::initializer_list<QWidget*> controls);
+
+/// Asks for a file with one of those extensions. It is empty if the user declines.
+[[nodiscard]] std::string ask_for_file(QWidget* parent, const QString& title,
+                                       const std::vector<std::string>& extensions);
+
+}  // namespace moulage::studio

@@ -1,0 +1,263 @@
+#include "viewport.h"
+
+#include <QOpenGLFunctions>
+#include <QPainter>
+#include <QPointingDevice>
+#include <QTabletEvent>
+
+#include "theme.h"
+
+namespace moulage::studio {
+namespace {
+
+constexpr int smooth_samples = 4;
+
+Vec2 to_vec(QPointF point) { return {point.x(), point.y()}; }
+
+void draw_mark(QPainter& painter, const tools::Mark& mark) {
+  using Shape = tools::Mark::Shape;
+  QPolygonF points;
+  for (const Vec2 point : mark.points) points << QPointF(point.x, point.y);
+  if (points.empty()) return;
+  painter.setBrush(to_qt(mark.color));
+  painter.setPen(QPen(QColor(0, 0, 0, 50), 1));
+  if (mark.shape == Shape::Area) {
+    painter.drawPolygon(points);
+  } else if (mark.shape == Shape::Dot) {
+    painter.drawEllipse(points[0], mark.width / 2, mark.width / 2);
+    painter.setPen(Qt::white);
+    painter.drawText(QRectF(points[0] - QPointF(20, 20), QSizeF(40, 40)), Qt::AlignCenter,
+                     to_qt(mark.label));
+  } else {
+    if (mark.shape == Shape::Loop) points << QPointF(points[0]);
+    const auto trace = [&](const QColor& color, double width) {
+      painter.setPen(QPen(color, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+      painter.drawPolyline(points);
+    };
+    // A dark rim lets a line show on any colour. Hairlines are meant to be faint.
+    if (mark.width > 1) trace(QColor(0, 0, 0, 55), mark.width + 1.5);
+    trace(to_qt(mark.color), mark.width);
+  }
+}
+
+/// A layer of its own, so that a cursor can move without the scene being drawn again.
+class OverlayLayer final : public QWidget {
+ public:
+  OverlayLayer(Shell& shell, QWidget* parent) : QWidget(parent), shell_(shell) {
+    setAttribute(Qt::WA_TransparentForMouseEvents);
+    QFont letters = font();
+    letters.setPixelSize(11);
+    letters.setBold(true);
+    setFont(letters);
+  }
+
+ protected:
+  void paintEvent(QPaintEvent*) override {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    shell_.attempt([&] {
+      for (const tools::Mark& mark : shell_.editor.overlay()) draw_mark(painter, mark);
+    });
+  }
+
+ private:
+  Shell& shell_;
+};
+
+}  // namespace
+
+SceneView::SceneView(Shell& shell) : shell_(shell), overlay_(new OverlayLayer(shell, this)) {
+  setObjectName("Viewport");
+  setMouseTracking(true);
+  setTabletTracking(true);
+  setFocusPolicy(Qt::ClickFocus);
+  setMinimumSize(480, 360);
+  setUpdateBehavior(PartialUpdate);
+  refine_timer_.setSingleShot(true);
+  refine_timer_.callOnTimeout([this] {
+    if (shell_.busy() || shell_.editor.in_gesture()) return refine_timer_.start();
+    refines_ = true;
+    update();
+  });
+  refine_timer_.setInterval(350);
+  shell.watch([this] {
+    shell_.editor.view.size = Vec2(width(), height());
+    const tools::Mode mode = shell_.editor.mode();
+    setCursor(mode == tools::Mode::Sculpt || mode == tools::Mode::Paint ? Qt::CrossCursor
+                                                                        : Qt::ArrowCursor);
+    redraw_if_stale();
+  });
+}
+
+SceneView::~SceneView() {
+  makeCurrent();
+  renderer_.reset();
+}
+
+void SceneView::initializeGL() {
+  const auto* name =
+      reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER));
+  is_software_ = QByteArray(name).contains("llvmpipe");
+  shell_.display.shadows = !is_software_;
+  shell_.attempt([&] { renderer_.emplace(); });
+  QTimer::singleShot(0, this, [this] { shell_.refresh(); });
+}
+
+bool SceneView::has_new_scene() const {
+  return shell_.display != display_ || shell_.shader() != shader_ ||
+         !shell_.editor.scene().shares(scene_);
+}
+
+bool SceneView::is_stale() const { return shell_.editor.view != view_ || has_new_scene(); }
+
+void SceneView::upload() {
+  tools::Editor& editor = shell_.editor;
+  const Display& display = shell_.display;
+  const ObjectId id = editor.selection();
+  const bool is_mesh = id != no_object && editor.scene()[id].geometry;
+  const bool sculpts = is_mesh && editor.mode() == tools::Mode::Sculpt;
+  const bool paints = is_mesh && editor.mode() == tools::Mode::Paint && editor.scene()[id].painting;
+  const bool follows = follows_stroke_ && display == display_ && shell_.shader() == shader_;
+  follows_stroke_ = editor.in_stroke();
+  scene_ = editor.scene();
+  display_ = display;
+  shader_ = shell_.shader();
+
+  if (follows && follows_stroke_ && sculpts) {
+    renderer_->update(id, editor.document().surface(id), shell_.context);
+  } else if (follows && follows_stroke_ && paints) {
+    renderer_->update(id, scene_[id].painting.paint(), shell_.context);
+  } else {
+    LiveObjects live;
+    if (sculpts) live[id] = &editor.document().surface(id);
+    const Look look{.shader = shader_,
+                    .image = display.image,
+                    .relief = display.relief,
+                    .shadows = display.shadows,
+                    .edges = display.edges,
+                    .grid = display.grid};
+    renderer_->show(scene_, live, look, shell_.context);
+  }
+}
+
+void SceneView::redraw_if_stale() {
+  // Once a stroke is over, the whole scene is shown again, for its bounds and its shadows.
+  if (follows_stroke_ && !shell_.editor.in_stroke()) {
+    follows_stroke_ = false;
+    display_.reset();
+  }
+  if (is_stale()) update();
+  overlay_->update();
+}
+
+void SceneView::paintGL() {
+  if (!renderer_) return;
+  shell_.attempt([&] {
+    tools::Editor& editor = shell_.editor;
+    editor.view.size = Vec2(width(), height());
+    samples_drawn_ = std::exchange(refines_, false) && !is_stale() ? smooth_samples : 1;
+    if (samples_drawn_ == 1) refine_timer_.start();
+    ++frames_drawn_;
+    view_ = editor.view;
+
+    if (has_new_scene()) upload();
+    const QSize pixels = size() * devicePixelRatio();
+    const glm::ivec2 whole(pixels.width(), pixels.height());
+    context()->functions()->glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
+    renderer_->draw(view_.camera(),
+                    {.size = whole,
+                     .picture_size = whole,
+                     .samples = samples_drawn_,
+                     .quick = is_software_ && samples_drawn_ == 1},
+                    shell_.context);
+  });
+}
+
+bool SceneView::event(QEvent* event) {
+  switch (event->type()) {
+    case QEvent::MouseButtonPress:
+    case QEvent::MouseButtonDblClick:
+    case QEvent::MouseMove:
+    case QEvent::MouseButtonRelease: point(*static_cast<QMouseEvent*>(event), {}); break;
+    case QEvent::TabletPress:
+    case QEvent::TabletMove:
+    case QEvent::TabletRelease: {
+      const auto& pen = *static_cast<QTabletEvent*>(event);
+      // Left unaccepted, a tap on a button that floats over the picture becomes a click on it.
+      if (held_ == Qt::NoButton && childAt(pen.position())) return false;
+      point(pen, {.pressure = pen.pressure(),
+                  .tilt = std::hypot(pen.xTilt(), pen.yTilt()),
+                  .eraser = pen.pointerType() == QPointingDevice::PointerType::Eraser});
+      break;
+    }
+    case QEvent::Wheel: scroll(*static_cast<QWheelEvent*>(event)); break;
+    case QEvent::NativeGesture: {
+      const auto& pinch = *static_cast<QNativeGestureEvent*>(event);
+      if (pinch.gestureType() != Qt::ZoomNativeGesture) break;
+      shell_.act([&] {
+        shell_.editor.scroll(tools::Motion::Zoom, {250 * pinch.value(), 0},
+                             to_vec(pinch.position()));
+      });
+      break;
+    }
+    case QEvent::Leave:
+      shell_.act([&] { shell_.editor.leave(); });
+      return QOpenGLWidget::event(event);
+    case QEvent::Resize:
+      overlay_->resize(size());
+      shell_.attempt([&] { shell_.editor.view.size = Vec2(width(), height()); });
+      [[fallthrough]];
+    default: return QOpenGLWidget::event(event);
+  }
+  event->accept();
+  return true;
+}
+
+void SceneView::point(const QSinglePointEvent& event, tools::Pointer pointer) {
+  const bool presses = event.button() != Qt::NoButton && event.buttons().testFlag(event.button());
+  const bool releases = !presses && event.button() != Qt::NoButton && event.button() == held_;
+  if (presses && held_ == Qt::NoButton) held_ = event.button();
+  pointer.position = to_vec(event.position());
+  pointer.button = held_ == Qt::RightButton    ? tools::Button::Right
+                   : held_ == Qt::MiddleButton ? tools::Button::Middle
+                                               : tools::Button::Left;
+  pointer.shift = event.modifiers().testFlag(Qt::ShiftModifier);
+  pointer.ctrl = event.modifiers().testFlag(Qt::ControlModifier);
+  pointer.alt = event.modifiers().testFlag(Qt::AltModifier);
+
+  tools::Editor& editor = shell_.editor;
+  if (presses) {
+    setFocus();
+    shell_.act([&] { editor.press(pointer); });
+  } else if (releases || (held_ != Qt::NoButton && !event.buttons().testFlag(held_))) {
+    held_ = Qt::NoButton;
+    shell_.act([&] { editor.release(); });
+  } else {
+    bool panels_follow = false;
+    shell_.attempt([&] {
+      editor.move(pointer);
+      redraw_if_stale();
+      panels_follow = editor.in_gesture() && (editor.mode() == tools::Mode::Arrange ||
+                                              editor.mode() == tools::Mode::Cloth);
+    });
+    if (panels_follow) shell_.refresh();
+  }
+}
+
+void SceneView::scroll(const QWheelEvent& event) {
+  // A wheel zooms. Two fingers orbit, or with Shift pan, or with Ctrl zoom.
+  const bool is_trackpad = event.deviceType() == QInputDevice::DeviceType::TouchPad;
+  const Vec2 pixels = event.pixelDelta().isNull() || !is_trackpad ? to_vec(event.angleDelta()) / 3.0
+                                                                  : to_vec(event.pixelDelta());
+  shell_.act([&] {
+    const Vec2 at = to_vec(event.position());
+    if (!is_trackpad || event.modifiers().testFlag(Qt::ControlModifier)) {
+      shell_.editor.scroll(tools::Motion::Zoom, {pixels.y, 0}, at);
+    } else {
+      const bool pans = event.modifiers().testFlag(Qt::ShiftModifier);
+      shell_.editor.scroll(pans ? tools::Motion::Pan : tools::Motion::Orbit, pixels, at);
+    }
+  });
+}
+
+}  // namespace moulage::studio

@@ -1,0 +1,1 @@
+moulage_module(tools PUBLIC moulage::ops PRIVATE moulage::paint)

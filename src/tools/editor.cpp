@@ -1,0 +1,244 @@
+#include "moulage/tools/editor.h"
+
+#include <algorithm>
+
+#include "moulage/core/error.h"
+
+namespace moulage::tools {
+
+void Editor::replace(std::unique_ptr<Document> document) {
+  settle();
+  draping = {};
+  document_ = std::move(document);
+  selection_ = no_object;
+}
+
+void Editor::set_mode(Mode mode) {
+  if (mode == mode_) return;
+  settle();
+  mode_ = mode;
+}
+
+ObjectId Editor::selection() const { return scene().contains(selection_) ? selection_ : no_object; }
+
+void Editor::select(ObjectId id) {
+  if (id == selection_) return;
+  if (id != draping.object()) settle();
+  selection_ = id;
+}
+
+ObjectId Editor::require_selection() const {
+  if (selection() == no_object) fail("nothing is selected; click an object first");
+  return selection_;
+}
+
+void Editor::settle() {
+  release();
+  draping.keep();
+  document_->commit();
+  is_adjusting_ = false;
+}
+
+void Editor::apply(std::string label, const Record& step) {
+  settle();
+  document_->apply(std::move(label), step.json());
+}
+
+void Editor::adjust(std::string label, std::string operation, const Record& fields, bool is_final) {
+  if (!is_adjusting_) settle();
+  Record step = document_->step_on(require_selection(), std::move(operation));
+  is_adjusting_ = true;
+  document_->preview(std::move(label), step.set(fields).json());
+  if (is_final) settle();
+}
+
+void Editor::undo() {
+  settle();
+  go_to(std::max<size_t>(document_->position(), 1) - 1);
+}
+
+void Editor::redo() {
+  settle();
+  go_to(document_->position() + 1);
+}
+
+void Editor::go_to(size_t position) {
+  settle();
+  document_->go_to(position);
+}
+
+void Editor::ready_cloth() {
+  if (draping.object() != no_object) return;
+  settle();
+  draping.begin(*document_, require_selection());
+}
+
+void Editor::resize_brush(double factor) {
+  Settings& brush = mode_ == Mode::Paint ? brushes.paint : brushes.sculpt;
+  auto& radius = std::get<double>(brush["pixel_radius"]);
+  const double resized = factor > 1 ? std::ceil(radius * factor) : std::floor(radius * factor);
+  radius = std::clamp(resized, least_brush_radius, most_brush_radius);
+}
+
+void Editor::press(const Pointer& pointer) {
+  if (gesture_) return;
+  if (is_adjusting_) settle();
+  hover_ = pointer;
+  try {
+    gesture_ = gesture_for(pointer);
+  } catch (...) {
+    if (draping.object() == no_object) document_->cancel();
+    throw;
+  }
+}
+
+void Editor::move(const Pointer& pointer) {
+  hover_ = pointer;
+  try {
+    if (gesture_) gesture_->move_to(pointer);
+  } catch (...) {
+    cancel();
+    throw;
+  }
+}
+
+void Editor::release() {
+  const std::unique_ptr<Gesture> gesture = std::move(gesture_);
+  try {
+    if (gesture) gesture->finish();
+  } catch (...) {
+    gesture->cancel();
+    throw;
+  }
+}
+
+void Editor::cancel() {
+  if (const std::unique_ptr<Gesture> gesture = std::move(gesture_)) gesture->cancel();
+}
+
+void Editor::scroll(Motion motion, Vec2 pixels, Vec2 pointer) {
+  // A stroke belongs to the view that it began in.
+  if (gesture_) return;
+  const Vec3 point = pivot(document_->pick(view.ray(pointer)));
+  move_view(view, motion, pixels,
+            motion == Motion::Zoom ? view.point_under(pointer, point) : point);
+}
+
+Vec3 Editor::pivot(const std::optional<ops::Pick>& picked) {
+  if (picked) return picked->hit.position;
+  // Over the sky, turn about the subject's depth in the middle of the picture.
+  const Box box = document_->bounds(selection());
+  const bool is_ahead = !box.empty() && view.pixel_of(box.center());
+  return is_ahead ? view.point_under(view.size / 2.0, box.center()) : view.camera().target;
+}
+
+std::unique_ptr<Gesture> Editor::gesture_for(const Pointer& press) {
+  const Vec2 at = press.position;
+  if (const std::optional<Vec3> axis = compass_axis_at(view, at)) {
+    return drag_view(view, Motion::Orbit, at, pivot({}), [this, axis] { view.look_from(*axis); });
+  }
+  const std::optional<ops::Pick> picked = document_->pick(view.ray(at));
+  const bool uses_tool = press.button == Button::Left && !press.alt;
+  if (uses_tool) {
+    if (std::unique_ptr<Gesture> gesture = tool_gesture(press, picked)) return gesture;
+  }
+  Motion motion = press.button == Button::Middle || press.shift ? Motion::Pan : Motion::Orbit;
+  if (press.ctrl) motion = Motion::Zoom;
+  std::function<void()> on_click;
+  if (uses_tool && (picked || mode_ == Mode::Arrange)) {
+    on_click = [this, id = picked ? picked->object : no_object] { select(id); };
+  }
+  return drag_view(view, motion, at, pivot(picked), std::move(on_click));
+}
+
+std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
+                                              const std::optional<ops::Pick>& picked) {
+  const Vec2 at = press.position;
+  const bool is_on_selection = picked && picked->object == selection();
+  switch (mode_) {
+    case Mode::Arrange: {
+      const std::optional<Gizmo> handles = gizmo();
+      std::optional<int> handle = handles ? handles->handle_at(at) : std::nullopt;
+      if (!handle && is_on_selection && transform == Transform::Move) handle = Gizmo::free_handle;
+      return handle ? handles->drag(*document_, *handle, at, snaps) : nullptr;
+    }
+    case Mode::Sculpt: {
+      const Settings brush = brushes.sculpt_for(press);
+      const bool is_lasso = std::get<std::string>(brush.at("brush")) == lasso_brush;
+      if (picked) select(picked->object);
+      if (!picked && !(is_lasso && selection() != no_object)) return nullptr;
+      return begin_sculpting(*document_, selection_, brush, view, press);
+    }
+    case Mode::Paint: {
+      // A clear canvas lets the ray through, yet must take paint once it is selected.
+      const ObjectId id = selection();
+      const bool crosses_selection =
+          id != no_object && scene()[id].canvas && scene().shown(id) && [&] {
+            const auto hit =
+                cast_ray(document_->surface(id), ops::placement_of(scene(), id), view.ray(at));
+            return hit && (!picked || hit->distance < picked->hit.distance);
+          }();
+      if (!crosses_selection && !picked) return nullptr;
+      if (!crosses_selection) select(picked->object);
+      if (document_->surface(selection_).surface().find_attribute(attribute::uv) == no_index) {
+        fail("\"{}\" has no UVs, so it cannot hold paint; its material can give it a colour",
+             scene()[selection_].name);
+      }
+      return begin_painting(*document_, selection_, brushes.paint_for(press), view, press);
+    }
+    case Mode::Cloth: {
+      if (is_on_selection && scene()[selection_].canvas) ready_cloth();
+      const bool is_on_cloth = picked && picked->object == draping.object();
+      const std::optional<size_t> point = draping.point_at(
+          view, at, is_on_cloth ? std::optional(picked->hit.position) : std::nullopt);
+      return point ? draping.touch(*point, view, at) : nullptr;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<Gizmo> Editor::gizmo() const {
+  if (mode_ != Mode::Arrange || selection() == no_object) return {};
+  return Gizmo(scene(), selection_, transform, view);
+}
+
+/// The corners of its box.
+void Editor::draw_selection(Overlay& overlay) {
+  const bool is_mesh = bool(scene()[selection_].geometry) && scene()[selection_].instances.empty();
+  const Box box =
+      is_mesh ? document_->surface(selection_).tree().bounds() : document_->bounds(selection_);
+  if (box.empty()) return;
+  const Mat4 world_from_box = is_mesh ? scene().world_from_object(selection_) : Mat4(1);
+  const auto corner = [&](int bits) {
+    return transform_point(world_from_box,
+                           mix(box.min, box.max, glm::bvec3(bits & 1, bits & 2, bits & 4)));
+  };
+  for (int bits = 0; bits < 8; ++bits) {
+    for (const int axis : {1, 2, 4}) {
+      const auto from = view.pixel_of(corner(bits));
+      const auto to = view.pixel_of(mix(corner(bits), corner(bits ^ axis), 0.12));
+      if (from && to) overlay.push_back({Mark::Shape::Line, {*from, *to}, accent_color, 1});
+    }
+  }
+}
+
+Overlay Editor::overlay() {
+  Overlay marks;
+  if (const std::optional<Gizmo> handles = gizmo()) {
+    draw_selection(marks);
+    if (!gesture_)
+      handles->draw(hover_ ? handles->handle_at(hover_->position) : std::nullopt, marks);
+  }
+  if (hover_ && hover_->button == Button::Left && !hover_->alt &&
+      (mode_ == Mode::Sculpt || mode_ == Mode::Paint)) {
+    const Settings brush =
+        mode_ == Mode::Sculpt ? brushes.sculpt_for(*hover_) : brushes.paint_for(*hover_);
+    draw_brush_cursor(*document_, brush, view, hover_->position, marks);
+  }
+  if (gesture_) gesture_->draw(marks);
+  draping.draw(view, marks);
+  draw_compass(view, marks);
+  return marks;
+}
+
+}  // namespace moulage::tools
