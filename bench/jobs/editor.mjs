@@ -4,16 +4,18 @@ import { native } from '../tools.mjs';
 /** @returns {import('../tools.mjs').Row[]} */
 export default function editor() {
   const events = [6, 9].flatMap((subdivisions) =>
-    [0.1, 0.3].map((radius) => {
-      const { triangles, dab_ms, event_ms } = native('pointer', subdivisions, radius);
-      return {
-        work: `Pointer event with its upload, radius ${radius}, ${triangles.toLocaleString('en')} triangles`,
+    [0.1, 0.3].flatMap((radius) => {
+      const { triangles, dab_ms, event_ms, cursor_ms } = native('pointer', subdivisions, radius);
+      const where = `radius ${radius}, ${triangles.toLocaleString('en')} triangles`;
+      const event = {
+        work: `Pointer event with its upload, ${where}`,
         unit: 'ms',
         ours: event_ms,
         peer: `Twice the bare dab of ${dab_ms} ms, plus 0.2`,
         theirs: 2 * dab_ms + 0.2,
         target: 1,
       };
+      return [event, { work: `Ring under the pointer, ${where}`, unit: 'ms', ours: cursor_ms }];
     }),
   );
   if (native('frame', 0, 1).device.startsWith('llvmpipe')) {
