@@ -2,13 +2,12 @@ find_package(Qt6 6.12 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg GLOBAL)
 
 # A {"name", "SVG"} pair for each icon that we use, from the package that package.json names.
 set(icons
-  align-justify anchor apple arrow-down-to-line arrow-up-to-line blend box chevron-down
-  chevron-right circle copy cylinder download droplet eclipse eraser expand eye eye-off feather
-  file-box file-json file-plus flag folder folder-open folder-plus fold-horizontal frame globe
-  grid-3x3 hand-grab history image lasso magnet menu minus mountain move-3d paintbrush paint-bucket
-  pause pen-line pin-off play plus redo-2 rotate-3d rotate-ccw save scale-3d scan shapes shirt
-  shovel slice spline spray-can square step-forward sun torus trash-2 undo-2 upload venetian-mask
-  waves x check axis-3d)
+  align-justify apple arrow-up-to-line axis-3d box check chevron-down chevron-right circle copy
+  cylinder download droplet eclipse eraser expand eye eye-off file-box file-json file-plus
+  fold-horizontal folder folder-open folder-plus frame globe grid-3x3 hand-grab history image
+  lasso magnet menu minus mountain move-3d paint-bucket paintbrush pause pen-line pin-off pipette
+  play plus redo-2 rotate-3d rotate-ccw save scale-3d scan shapes shirt shovel slice spline
+  spray-can square step-forward sun torus trash-2 undo-2 upload venetian-mask waves x)
 foreach(name IN LISTS icons)
   file(READ "node_modules/lucide-static/icons/${name}.svg" svg)
   string(APPEND pairs "{\"${name}\", R\"svg(${svg})svg\"},\n")

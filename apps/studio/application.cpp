@@ -15,7 +15,7 @@ void prepare_application() {
     fail("Studio needs a display, and there is none; `moulage run` and `moulage render` do not");
   }
   // Opening a context finds the host's driver, or else llvmpipe. Through EGL, Qt gets the same one.
-  const render::HeadlessContext probe{Context()};
+  at_place("Studio cannot start", [] { const render::HeadlessContext probe{Context()}; });
   setenv("QT_XCB_GL_INTEGRATION", "xcb_egl", 0);
 
   QSurfaceFormat format;

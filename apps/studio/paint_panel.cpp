@@ -21,6 +21,15 @@ void fill_paint_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
   add_brush("airbrush", "spray-can", "A", "A soft spray. Pressure sets its flow.");
   add_brush("eraser", "eraser", "E", "Ctrl, or the pen's other end, erases with any brush.");
 
+  add_tool(shell, rail, tools::Mode::Paint,
+           {"Pick colour",
+            "pipette",
+            "I",
+            [&] { brushes.picks_color = !brushes.picks_color; },
+            [&] { return brushes.picks_color; },
+            {},
+            "The next click takes the colour under it"});
+
   const auto fill = [&shell](const char* label, const tools::Setting& color) {
     shell.work(label,
                [&] { apply_to_selection(shell.editor, label, "paint.fill", {{"color", color}}); });

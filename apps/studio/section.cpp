@@ -97,8 +97,8 @@ QWidget* swatch_for(const Link& link, const QString& name) {
   swatch->setText("");
   swatch->setFixedSize(72, 24);
   link.shell->watch([=] {
-    const QString style =
-        "QToolButton { background: " + to_qt(link.get<std::string>()).left(7) + " }";
+    const QString style = "QToolButton { border: 1px solid #555a63; background: " +
+                          to_qt(link.get<std::string>()).left(7) + " }";
     if (swatch->styleSheet() != style) swatch->setStyleSheet(style);
   });
   return named_row(name, {swatch});

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QIconEngine>
 #include <QPainter>
+#include <QPalette>
 #include <QStyleHints>
 #include <QSvgRenderer>
 
@@ -57,6 +58,7 @@ constexpr const char* style_sheet = R"css(
 #island, #toast { background: #202226; border-radius: 10px; }
 #toast { padding: 10px 16px; }
 #toast[error="true"] { background: #7c2d2a; color: white; }
+#progress { background: #2a2d33; border: 1px solid #555a63; }
 #dim, #hint { color: #979ca5; }
 #hint { font-size: 12px; }
 #headline { font-size: 34px; font-weight: 300; }
@@ -103,7 +105,8 @@ QMenu::item:disabled { color: #666b74; }
 QMenu::icon, QMenu::indicator { left: 6px; }
 QMenu::separator { height: 1px; background: #3a3e45; margin: 5px 6px; }
 QToolTip { background: #111214; color: #e4e6ea; border: 1px solid #3a3e45; padding: 5px 7px; }
-QProgressBar { background: #303339; border: none; border-radius: 3px; max-height: 6px; }
+QFileDialog QToolButton { background: #858b95; padding: 2px; }
+QProgressBar { background: #1a1b1e; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: #ff9e4a; border-radius: 3px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 )css";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QOpenGLWidget>
+#include <QSinglePointEvent>
 
 #include "moulage/render/renderer.h"
 #include "shell.h"

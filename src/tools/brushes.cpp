@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
+#include "moulage/formats/image_file.h"
 #include "moulage/ops/live.h"
 #include "moulage/paint/brush.h"
 
@@ -58,6 +59,7 @@ class LassoGesture final : public Gesture {
   void finish() override {
     if (outline_.size() < 3) return;
     std::vector<std::string> points;
+    points.reserve(outline_.size());
     for (const Vec2 point : outline_) points.push_back(text("[{}, {}]", point.x, point.y));
     document_.apply("Lasso mask", step_.set_json("screen", json_list(points)).json());
   }
@@ -99,6 +101,7 @@ void draw_mirror_dots(const Settings& brush, const Placement& placement, const V
 
 void Brushes::choose_paint_brush(const std::string& name) {
   const paint::Brush chosen = paint::brush_named(name);
+  picks_color = false;
   paint["brush"] = name;
   paint["hardness"] = chosen.hardness;
   paint["flow"] = chosen.flow;
@@ -148,6 +151,23 @@ std::unique_ptr<Gesture> begin_painting(Document& document, ObjectId object, con
   return started(std::make_unique<StrokeGesture>(document, step, title_of(brush_name(brush)),
                                                  ops::begin_paint_stroke),
                  press);
+}
+
+Color color_at(Document& document, const ops::Pick& place) {
+  const Surface& surface = document.surface(place.object).surface();
+  const auto& slots = surface.topology().face_materials;
+  const Material material =
+      final_materials(document.scene()[place.object],
+                      document.context())[slots.empty() ? 0 : slots[place.hit.face]];
+  Vec4 linear = material.color;
+  if (const auto uv = uv_at(surface, place.hit); uv && material.color_texture) {
+    const Bitmap image = decode_image(*material.color_texture.image);
+    const glm::ivec2 size(image.width, image.height);
+    const glm::ivec2 texel = min(glm::ivec2(fract(*uv) * Vec2(size)), size - 1);
+    const uint8_t* bytes = image.pixel(texel.x, texel.y);
+    linear *= Color{bytes[0] / 255.0, bytes[1] / 255.0, bytes[2] / 255.0}.linear();
+  }
+  return {srgb_from_linear(linear.r), srgb_from_linear(linear.g), srgb_from_linear(linear.b)};
 }
 
 void draw_brush_cursor(Document& document, const Settings& brush, const Navigator& view, Vec2 pixel,

@@ -20,6 +20,7 @@ struct Brushes {
   Settings sculpt{{"brush", "clay"}, {"pixel_radius", 50.0}, {"pixel_detail", 10.0}};
   Settings paint{{"color", "#c8452d"}, {"pixel_radius", 10.0}};
   bool dynamic_detail = false;  ///< Whether "pixel_detail" counts
+  bool picks_color = false;     ///< The next press takes a colour, and paints nothing
 
   /// Also takes that brush's hardness and flow.
   void choose_paint_brush(const std::string& name);
@@ -37,6 +38,9 @@ struct Brushes {
 [[nodiscard]] std::unique_ptr<Gesture> begin_painting(Document& document, ObjectId object,
                                                       const Settings& brush, const Navigator& view,
                                                       const Pointer& press);
+
+/// The colour of the paint or the material at a place, without any lighting.
+[[nodiscard]] Color color_at(Document& document, const ops::Pick& place);
 
 /// A ring of the brush's radius that lies on the surface under a pixel, and dots where it mirrors.
 void draw_brush_cursor(Document& document, const Settings& brush, const Navigator& view, Vec2 pixel,

@@ -38,7 +38,7 @@ ops::Step& Document::begin(std::string label, const std::string& step) {
   return session_.begin(std::move(call), context_);
 }
 
-void Document::commit(std::optional<std::string> full_step) {
+void Document::commit(const std::optional<std::string>& full_step) {
   std::optional<Entry> entry = std::exchange(open_, {});
   if (!entry || !session_.commit()) return;
   journal_.resize(position_++);

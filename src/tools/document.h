@@ -34,7 +34,7 @@ class Document {
   /// Opens a step that the caller carries out, and then gives in full to commit().
   ops::Step& begin(std::string label, const std::string& step);
   /// Each closes the open step, if there is one.
-  void commit(std::optional<std::string> full_step = {});
+  void commit(const std::optional<std::string>& full_step = {});
   void cancel();
 
   /// Runs a recipe's steps, but for those that write files.

@@ -53,6 +53,8 @@ void Editor::adjust(std::string label, std::string operation, const Record& fiel
 }
 
 void Editor::undo() {
+  // Once kept, a classic scene's cloth could not be run again.
+  if (draping.object() != no_object && draping.is_classic()) return draping.reset();
   settle();
   go_to(std::max<size_t>(document_->position(), 1) - 1);
 }
@@ -145,7 +147,8 @@ std::unique_ptr<Gesture> Editor::gesture_for(const Pointer& press) {
   Motion motion = press.button == Button::Middle || press.shift ? Motion::Pan : Motion::Orbit;
   if (press.ctrl) motion = Motion::Zoom;
   std::function<void()> on_click;
-  if (uses_tool && (picked || mode_ == Mode::Arrange)) {
+  // A stray click on what the cloth lands on must not end its run.
+  if (uses_tool && (mode_ == Mode::Arrange || (picked && scene()[picked->object].canvas))) {
     on_click = [this, id = picked ? picked->object : no_object] { select(id); };
   }
   return drag_view(view, motion, at, pivot(picked), std::move(on_click));
@@ -169,23 +172,7 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
       if (!picked && !(is_lasso && selection() != no_object)) return nullptr;
       return begin_sculpting(*document_, selection_, brush, view, press);
     }
-    case Mode::Paint: {
-      // A clear canvas lets the ray through, yet must take paint once it is selected.
-      const ObjectId id = selection();
-      const bool crosses_selection =
-          id != no_object && scene()[id].canvas && scene().shown(id) && [&] {
-            const auto hit =
-                cast_ray(document_->surface(id), ops::placement_of(scene(), id), view.ray(at));
-            return hit && (!picked || hit->distance < picked->hit.distance);
-          }();
-      if (!crosses_selection && !picked) return nullptr;
-      if (!crosses_selection) select(picked->object);
-      if (document_->surface(selection_).surface().find_attribute(attribute::uv) == no_index) {
-        fail("\"{}\" has no UVs, so it cannot hold paint; its material can give it a colour",
-             scene()[selection_].name);
-      }
-      return begin_painting(*document_, selection_, brushes.paint_for(press), view, press);
-    }
+    case Mode::Paint: return paint_gesture(press, picked);
     case Mode::Cloth: {
       if (is_on_selection && scene()[selection_].canvas) ready_cloth();
       const bool is_on_cloth = picked && picked->object == draping.object();
@@ -195,6 +182,29 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
     }
   }
   return nullptr;
+}
+
+std::unique_ptr<Gesture> Editor::paint_gesture(const Pointer& press,
+                                               const std::optional<ops::Pick>& picked) {
+  if (brushes.picks_color) {
+    if (!picked) return nullptr;
+    brushes.paint["color"] = hex_of(color_at(*document_, *picked));
+    brushes.picks_color = false;
+    return nullptr;
+  }
+  // A clear canvas lets the ray through, yet must take paint once it is selected.
+  std::optional<SurfaceHit> on_canvas;
+  if (const ObjectId id = selection(); id != no_object && scene()[id].canvas && scene().shown(id)) {
+    on_canvas =
+        cast_ray(document_->surface(id), ops::placement_of(scene(), id), view.ray(press.position));
+  }
+  if (!on_canvas && !picked) return nullptr;
+  if (picked && (!on_canvas || picked->hit.distance < on_canvas->distance)) select(picked->object);
+  if (document_->surface(selection_).surface().find_attribute(attribute::uv) == no_index) {
+    fail("\"{}\" has no UVs, so it cannot hold paint; its material can give it a colour",
+         scene()[selection_].name);
+  }
+  return begin_painting(*document_, selection_, brushes.paint_for(press), view, press);
 }
 
 std::optional<Gizmo> Editor::gizmo() const {
@@ -230,7 +240,7 @@ Overlay Editor::overlay() {
       handles->draw(hover_ ? handles->handle_at(hover_->position) : std::nullopt, marks);
   }
   if (hover_ && hover_->button == Button::Left && !hover_->alt &&
-      (mode_ == Mode::Sculpt || mode_ == Mode::Paint)) {
+      (mode_ == Mode::Sculpt || (mode_ == Mode::Paint && !brushes.picks_color))) {
     const Settings brush =
         mode_ == Mode::Sculpt ? brushes.sculpt_for(*hover_) : brushes.paint_for(*hover_);
     draw_brush_cursor(*document_, brush, view, hover_->position, marks);

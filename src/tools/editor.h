@@ -75,6 +75,8 @@ class Editor {
   [[nodiscard]] std::unique_ptr<Gesture> gesture_for(const Pointer& press);
   [[nodiscard]] std::unique_ptr<Gesture> tool_gesture(const Pointer& press,
                                                       const std::optional<ops::Pick>& picked);
+  [[nodiscard]] std::unique_ptr<Gesture> paint_gesture(const Pointer& press,
+                                                       const std::optional<ops::Pick>& picked);
   [[nodiscard]] Vec3 pivot(const std::optional<ops::Pick>& picked);
   void draw_selection(Overlay& overlay);
 

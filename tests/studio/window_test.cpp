@@ -72,6 +72,10 @@ TEST_F(Studio, SculptsWithPressureKeysAndMasks) {
   drag({spot + Vec2(-90, -30), spot + Vec2(90, -30), spot + Vec2(50, 40), spot + Vec2(-50, 40)});
   EXPECT_LT(color_at(spot).value(), 0.7 * unmasked);
   click("Clay");
+  const QImage plain = picture();
+  click("Wireframe");
+  EXPECT_TRUE(picture() != plain);
+  click("Wireframe");
   mouse(QTest::MouseMove, middle() + Vec2(170, 20));
   screenshot("sculpt");
   expect_recipe_to_replay();
@@ -109,6 +113,10 @@ TEST_F(Studio, PaintsWithPressureTiltAndTheEraserEnd) {
   EXPECT_TRUE(is_blue(0, 80 + 27));
   draw({middle() + Vec2(0, -160), middle() + Vec2(0, -80)}, {.eraser = true});
   EXPECT_TRUE(is_blue(-60, -120) && !is_blue(0, -120));
+  enter("Hex", "ff0000");
+  press_keys("I");
+  drag({middle() + Vec2(-60, -120)});
+  EXPECT_EQ(shown<QLineEdit>("Hex").text().toStdString(), "#2c4f8f");
   screenshot("paint");
   expect_recipe_to_replay();
 }
@@ -173,6 +181,29 @@ TEST_F(Studio, ArrangesWithTheGizmoFieldsAndOutliner) {
   screenshot("history");
   click("History list", {0.5, 0.08});
   EXPECT_LT(editor.document().position() + 4, editor.document().journal().size());
+}
+
+TEST_F(Studio, ExportsAPictureAndUsesItAsATexture) {
+  click("Start: Paint a canvas");
+  click("Fill all");
+  choose_file("Export…", "view.png");
+  const QImage exported((folder / "view.png").c_str());
+  ASSERT_EQ(exported.size(), 2 * view.size());
+  const QColor red = exported.pixelColor(exported.rect().center());
+  EXPECT_GT(red.red(), 2 * red.blue());
+
+  click("Wipe");
+  click("Arrange");
+  click("Scene section");
+  click("Transform section");
+  click("Textures section");
+  const QColor paper = color_at(middle());
+  choose_file("Colour map", "view.png");
+  EXPECT_GT(color_at(middle()).red(), 2 * color_at(middle()).blue());
+  screenshot("textures");
+  expect_recipe_to_replay();
+  click("Remove");
+  EXPECT_EQ(color_at(middle()), paper);
 }
 
 TEST_F(Studio, DrapesPinsAndPullsACloth) {

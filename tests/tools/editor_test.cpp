@@ -121,6 +121,38 @@ TEST_F(Editing, AFileThatWillNotOpenLeavesTheScene) {
   EXPECT_TRUE(editor.scene().shares(before));
 }
 
+TEST_F(Editing, OpensAndSculptsThePublicModels) {
+  REQUIRE_CORPUS();
+  int opened = 0, sculpted = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(test::corpus())) {
+    if (!is_model(file) || file.file_size() > 200'000) continue;
+    // Some are damaged on purpose.
+    if (test::error_of([&] { open_file(editor, file); }) != "no error") continue;
+    SCOPED_TRACE(file.path());
+    ++opened;
+    const Vec2 middle = editor.view.size / 2.0;
+    drag(middle, middle);
+    editor.frame_selection();
+    EXPECT_FALSE(editor.overlay().empty());
+    editor.set_mode(Mode::Sculpt);
+    drag(middle, middle + 30.0);
+    sculpted += editor.document().modified();
+  }
+  EXPECT_GT(sculpted, opened / 3);
+}
+
+TEST_F(Editing, EventsNeedAnOrderAnEndAndAPinToPull) {
+  const auto run = [&](const char* fields) {
+    editor.document().apply("", text(R"({{"op": "cloth.springs", "name": "c", {}}})", fields));
+  };
+  EXPECT_ERROR("\"seconds\"", run(R"("events": [{"frame": 1, "ks": 9}])"));
+  EXPECT_ERROR("order", run(R"("seconds": 0, "events": [{"frame": 1}, {"frame": 0}])"));
+  EXPECT_ERROR(
+      "pin 0",
+      run(R"("seconds": 0, "events": [{"frame": 0, "pull": {"pin": 0, "to": [0, 0, 0]}}])"));
+  EXPECT_TRUE(editor.scene().objects().empty());
+}
+
 TEST_F(Editing, APulledPointArrivesUnderThePointerAndAPinStays) {
   set_table();
   editor.view.size = {1280, 720};
