@@ -59,6 +59,8 @@ install_debian_package() {
 configure() {
   local preset=$1 folder=$root/build/$1 option current=true
   shift
+  # Packages keep their own file times, so Ninja would not notice a new compiler or library.
+  [[ $folder/build.ninja -nt $MOULAGE_DEPS/build/installed.yml ]] || rm -rf "$folder"
   [[ -f $folder/build.ninja ]] || current=false
   for option in "$@"; do
     grep -qsx "${option%%=*}:[A-Z]*=${option#*=}" "$folder/CMakeCache.txt" || current=false

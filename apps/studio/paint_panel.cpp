@@ -60,7 +60,7 @@ void fill_paint_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
                    {"opacity"},
                    {"hardness"},
                    {"flow"}})
-      .add_hint("Lean the pen as you start a stroke to shade with its side.");
+      .add_hint("Lean the pen to shade with its side.");
 }
 
 }  // namespace moulage::studio

@@ -222,33 +222,37 @@ void add_paint_operations(std::vector<Operation>& all) {
   all.push_back(
       {"paint.stroke",
        "Paints or erases along a line. The brush is round in the world.",
-       with_view({object,
-                  Field::choice("brush", "The brush", paint::brush_names()).or_else(R"("ink")"),
-                  Field::color("color", "The paint; its alpha multiplies opacity")
-                      .or_else(R"("#000000")"),
-                  Field::number(
-                      "radius",
-                      "In world units, or for uv in texels along u; this or pixel_radius is needed")
-                      .positive(1e9),
-                  points_field("uv", "Points of the texture, with [0, 0] at its top left", 2),
-                  points_field("path", "World points, which are laid onto the surface", 3),
-                  points_field("screen", "Pixels of the camera's picture, from its top left", 2),
-                  Field::number("pixel_radius", "For screen, in place of radius")
-                      .in("pixels")
-                      .positive(1e9),
-                  Field::boolean("smooth", "Curve through the points").or_else("false"),
-                  share("opacity", "The most that the stroke covers").or_else("1"),
-                  share("hardness", "The solid share of the radius; by default the brush's"),
-                  share("flow", "How much one dab covers; by default the brush's"),
-                  Field::number("spacing", "Between dabs; by default the brush's")
-                      .in("radii")
-                      .between(0.01, 1000),
-                  Field::record(
-                      "repeat", "Draws the stroke several times, for stripes and patterns",
-                      {Field::integer("count", "Strokes in all").between(1, 10'000).required(),
-                       Field::vector("step", "From each to the next, in the points' units", 2, 3)
-                           .required()}),
-                  resolution}),
+       with_view(
+           {object, Field::choice("brush", "The brush", paint::brush_names()).or_else(R"("ink")"),
+            Field::color("color", "The paint; its alpha multiplies opacity")
+                .or_else(R"("#000000")"),
+            Field::number(
+                "radius",
+                "In world units, or for uv in texels along u; this or pixel_radius is needed")
+                .positive(1e9),
+            points_field("uv", "Points of the texture, with [0, 0] at its top left", 2),
+            points_field("path", "World points, which are laid onto the surface", 3),
+            Field::list(
+                "screen", "Pixels of the camera's picture, from its top left",
+                Field::vector("", "A point, then perhaps a pressure and a lean, each from 0 to 1",
+                              2, 4))
+                .between(1),
+            Field::number("pixel_radius", "For screen, in place of radius")
+                .in("pixels")
+                .positive(1e9),
+            Field::boolean("smooth", "Curve through the points").or_else("false"),
+            share("opacity", "The most that the stroke covers").or_else("1"),
+            share("hardness", "The solid share of the radius; by default the brush's"),
+            share("flow", "How much one dab covers; by default the brush's"),
+            Field::number("spacing", "Between dabs; by default the brush's")
+                .in("radii")
+                .between(0.01, 1000),
+            Field::record(
+                "repeat", "Draws the stroke several times, for stripes and patterns",
+                {Field::integer("count", "Strokes in all").between(1, 10'000).required(),
+                 Field::vector("step", "From each to the next, in the points' units", 2, 3)
+                     .required()}),
+            resolution}),
        paint_stroke,
        {"uv", "path", "screen"},
        check_stroke});

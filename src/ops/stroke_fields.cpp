@@ -16,12 +16,13 @@ Field points_field(Field::Words name, Field::Words help, int coordinates) {
 std::vector<StrokePoint> read_points(const Value& args, const char* name, size_t coordinates) {
   std::vector<StrokePoint> points;
   for (const Value& point : args[name].items()) {
-    const double pressure = point.number_at(coordinates, 1);
-    if (pressure < 0 || pressure > 1) {
-      fail("\"{}[{}]\": its pressure is {}, but must be from 0 to 1", name, points.size(),
-           pressure);
-    }
-    points.push_back({coordinates == 3 ? point.vec3() : Vec3(point.vec2(), 0), pressure});
+    const auto share = [&](const char* what, size_t place, double fallback) {
+      const double value = point.number_at(place, fallback);
+      if (value >= 0 && value <= 1) return value;
+      fail("\"{}[{}]\": its {} is {}, but must be from 0 to 1", name, points.size(), what, value);
+    };
+    points.push_back({coordinates == 3 ? point.vec3() : Vec3(point.vec2(), 0),
+                      share("pressure", coordinates, 1), share("lean", coordinates + 1, 0)});
   }
   return points;
 }

@@ -12,7 +12,7 @@ namespace moulage::ops {
 /// A list of points of two or three coordinates, each of which may carry a pressure after them.
 [[nodiscard]] Field points_field(Field::Words name, Field::Words help, int coordinates);
 
-/// The points of that field. Throws an Error for a pressure outside 0…1.
+/// The points of that field. Throws an Error for a pressure or a lean outside 0…1.
 [[nodiscard]] std::vector<StrokePoint> read_points(const Value& args, const char* name,
                                                    size_t coordinates);
 

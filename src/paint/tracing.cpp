@@ -149,7 +149,8 @@ double ScreenStroke::dab_at(const StrokePoint& point, double done) {
   if (!hit) return 1.0;  // Look again a pixel further on
   const double pixel = view_.camera.pixel_size(hit->position, view_.size);
   Brush in_world = brush_;
-  if (view_.radius_in_pixels) in_world.radius *= pixel;
+  in_world.radius *= (view_.radius_in_pixels ? pixel : 1) * (1 + 2 * point.lean);
+  in_world.hardness *= 1 - point.lean;
   Dab dab = target_.dabs.dab(in_world, hit->face, hit->position, point.pressure);
   // On a surface that slopes away a pixel is a longer step, and the line would break into dots.
   const double facing = std::max(0.1, std::abs(dot(hit->normal, ray.direction)));

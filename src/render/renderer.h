@@ -42,7 +42,8 @@ class Renderer {
   /// call had too, only the leaves that LiveSurface::take_dirty() names are uploaded; nobody else
   /// may call that. No pointer is kept.
   ///
-  /// A live object is shaded smooth, and without normal maps, relief, wires or loose lines.
+  /// A live object shows its mask in every shader. It is shaded smooth, and without normal maps,
+  /// relief, wires or loose lines.
   void show(const Scene& scene, const LiveObjects& live, const Look& look, const Context& context);
 
   /// Follows a stroke on an object that the last show() had as live, or with a painting; for any

@@ -21,7 +21,8 @@ void Spacer::move_to(const StrokePoint& sample, FunctionRef<double(const StrokeP
   for (; travel > 0 && until_next_ <= travel + 1e-9 * spacing_; until_next_ += spacing_) {
     const double t = std::min(1.0, until_next_ / travel);
     spacing_ = dab({from.position + t * (sample.position - from.position),
-                    from.pressure + t * (sample.pressure - from.pressure)});
+                    from.pressure + t * (sample.pressure - from.pressure),
+                    from.lean + t * (sample.lean - from.lean)});
     if (++dabs_ == max_dabs) fail("the stroke has over {} dabs; use a larger radius", max_dabs);
   }
   until_next_ -= travel;
@@ -47,7 +48,7 @@ void Stabiliser::move_to(const StrokePoint& sample, FunctionRef<void(const Strok
     const double gap = brush_ ? distance(*brush_, pointer.position) : 0;
     if (!brush_ || gap > length_) {
       brush_ = brush_ ? mix(pointer.position, *brush_, length_ / gap) : pointer.position;
-      brush({*brush_, pointer.pressure});
+      brush({*brush_, pointer.pressure, pointer.lean});
     }
     return length_ / 16;
   });

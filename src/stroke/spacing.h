@@ -13,6 +13,7 @@ namespace moulage {
 struct StrokePoint {
   Vec3 position{0};
   double pressure = 1;
+  double lean = 0;  ///< From a pen held as for writing, to 1 for one on its side
 };
 
 /// The most dabs in one stroke. A radius far too small for its path is refused, not left to run.

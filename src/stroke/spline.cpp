@@ -25,7 +25,8 @@ std::vector<StrokePoint> spline_through(std::span<const StrokePoint> points) {
     for (int piece = 0; piece < pieces; ++piece) {
       const double t = 1.0 * piece / pieces, s = 1 - t;
       const Vec3 hermite = chord * (t * t * (3 - 2 * t)) + (leaving * s - arriving * t) * (s * t);
-      curve.push_back({from.position + hermite, s * from.pressure + t * to.pressure});
+      curve.push_back({from.position + hermite, s * from.pressure + t * to.pressure,
+                       s * from.lean + t * to.lean});
     }
   }
   curve.push_back(points[last]);

@@ -24,14 +24,19 @@ class StrokeGesture final : public Gesture {
   StrokeGesture(Document& document, const Record& step, std::string label, Begin begin)
       : document_(document),
         step_(step),
+        feels_tilt_(begin == ops::begin_paint_stroke),
         stroke_(begin(document.begin(std::move(label),
                                      Record(step).set_json("screen", "[[0, 0]]").json()))) {}
 
   void move_to(const Pointer& pointer) override {
     const Vec3 pixel(rounded(pointer.position.x, 100), rounded(pointer.position.y, 100), 0);
     const double pressure = rounded(std::clamp(pointer.pressure, 0.0, 1.0), 1000);
-    samples_.push_back(text("[{}, {}, {}]", pixel.x, pixel.y, pressure));
-    stroke_->move_to({pixel, pressure});
+    // People write with the pen at about 35°, so only what is beyond that counts.
+    const double lean =
+        feels_tilt_ ? rounded(std::clamp((pointer.tilt - 35) / 25, 0.0, 1.0), 100) : 0;
+    samples_.push_back(
+        text("[{}, {}, {}{}]", pixel.x, pixel.y, pressure, lean > 0 ? text(", {}", lean) : ""));
+    stroke_->move_to({pixel, pressure, lean});
   }
   void finish() override {
     stroke_->finish();
@@ -47,6 +52,7 @@ class StrokeGesture final : public Gesture {
  private:
   Document& document_;
   Record step_;
+  bool feels_tilt_;
   std::unique_ptr<ops::LiveStroke> stroke_;
   std::vector<std::string> samples_;
 };
@@ -120,10 +126,6 @@ Settings Brushes::sculpt_for(const Pointer& press) const {
 Settings Brushes::paint_for(const Pointer& press) const {
   Brushes held = *this;
   if (press.eraser || press.ctrl) held.choose_paint_brush("eraser");
-  // People write with the pen at about 35°, so only what is beyond that counts.
-  const double lean = rounded(std::clamp((press.tilt - 35) / 25, 0.0, 1.0), 16);
-  std::get<double>(held.paint["pixel_radius"]) *= 1 + 2 * lean;
-  std::get<double>(held.paint["hardness"]) *= 1 - lean;
   return held.paint;
 }
 

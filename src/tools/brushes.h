@@ -27,7 +27,7 @@ struct Brushes {
 
   /// Shift smooths, and Ctrl inverts.
   [[nodiscard]] Settings sculpt_for(const Pointer& press) const;
-  /// The pen's other end erases, as does Ctrl. A pen that leans paints wider and softer.
+  /// The pen's other end erases, as does Ctrl.
   [[nodiscard]] Settings paint_for(const Pointer& press) const;
 };
 

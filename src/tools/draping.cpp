@@ -204,9 +204,18 @@ std::string Draping::colliders_json() const {
         own.size() / 2.0 * Vec3(length(world[0]), length(world[1]), length(world[2]));
     const double radius = std::max({reach.x, reach.y, reach.z});
     if (!(std::min({reach.x, reach.y, reach.z}) > 0.7 * radius)) continue;
+    // A box is as wide as it is tall too, but its corners reach far beyond the sphere.
+    const Placement placement(world);
+    const Vec3 center = placement.to_world(own.center());
+    const auto reaches = [&](const Vec3& corner) {
+      const auto hit = cast_ray(document_->surface(id), placement,
+                                {placement.to_world(corner), center - placement.to_world(corner)});
+      return hit && distance(hit->position, center) > 1.2 * radius;
+    };
+    if (reaches(own.center() + own.size()) || reaches(own.center() - own.size())) continue;
     // A little larger, since the cloth's triangles cut in between its points.
     Record ball;
-    ball.set("center", transform_point(world, own.center())).set("radius", 1.03 * radius);
+    ball.set("center", center).set("radius", 1.03 * radius);
     colliders.push_back(Record().set_json("sphere", ball.json()).json());
   }
   if (obstacles.floor) {

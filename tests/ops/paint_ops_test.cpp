@@ -51,6 +51,15 @@ TEST_F(PaintOps, ExportRowZeroAtTheTopAndEraseToThePaper) {
   EXPECT_EQ(pixel(image, 32, 3), glm::ivec4(0x12, 0x34, 0x56, 255));
 }
 
+TEST_F(PaintOps, WidenAsThePenLeans) {
+  run(R"({"op": "add.canvas", "name": "c", "width": 2, "height": 2, "resolution": 128})");
+  run(R"({"op": "paint.stroke", "object": "c", "pixel_radius": 5, "size": [128, 128],
+          "screen": [[20, 64, 1, 0], [100, 64, 1, 1]], "camera": {"position": [0, 0, 1], "fov": 90}})");
+  EXPECT_EQ(paint().texel(20, 64 + 7).a, 0);
+  EXPECT_GT(paint().texel(100, 64 + 10).a, 0.1);
+  EXPECT_EQ(paint().texel(100, 64 + 16).a, 0);
+}
+
 TEST_F(PaintOps, KeepTheBrushRoundOnAWideScaledBentCanvas) {
   run(R"({"op": "add.canvas", "name": "c", "width": 2, "scale": [2, 1, 2], "bend": 0.5, "resolution": 128})");
   for (

@@ -142,6 +142,13 @@ TEST_F(LiveDrawing, ShowsTheMaskAndDropsFacesWithAHiddenPoint) {
   EXPECT_EQ(coverage(frame(editor)), size * size);
 }
 
+TEST_F(LiveDrawing, ShowsTheMaskInAShaderWhosePicturesDoNot) {
+  options.shader = "normal";
+  show({.geometry = make_grid({2, 2}, 8, 8)});
+  edit_right_of(-2, [](Leaf& leaf, uint32_t i) { put(leaf.edit_masks(), i, 1); });
+  EXPECT_GT(error(), 20);
+}
+
 TEST_F(LiveDrawing, ShowsAStrokeThatLeavesTheOldBounds) {
   show({.geometry = make_icosphere(0.3, 3)});
   sculpt::Sculptor grab(*live, {}, {.brush = sculpt::Brush::Grab});

@@ -37,7 +37,8 @@ class StillLife : public Artist {
           {{in_window(pixel_of(place)).x(), in_window(pixel_of(place)).y(), 0}, point.z});
     }
     const std::vector<StrokePoint> curve = spline_through(corners);
-    for (const auto& [at, pressure] : curve) pen_event({at.x, at.y}, {pressure}, Qt::LeftButton);
+    for (const auto& [at, pressure, lean] : curve)
+      pen_event({at.x, at.y}, {pressure}, Qt::LeftButton);
     pen_event({curve.back().position.x, curve.back().position.y}, {}, Qt::NoButton);
   }
 

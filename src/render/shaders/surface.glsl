@@ -51,6 +51,9 @@ void main() {
   s.irradiance = u_intensity / dot(to_light, to_light);
 
   out_color = vec4(clamp(shade(s), 0.0, 1.0), 1);
+#if defined(LIVE) || defined(SHOWS_MASK)
+  out_color.rgb *= 1 - 0.75 * s.mask;
+#endif
 #if defined(ALPHA_BLEND)
   out_color *= clamp(color.a, 0.0, 1.0);
 #elif defined(ALPHA_MASK)
