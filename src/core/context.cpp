@@ -4,7 +4,10 @@
 
 #include "moulage/core/error.h"
 
-#ifndef __EMSCRIPTEN__
+#if defined(__SANITIZE_THREAD__)
+#include <future>
+#include <vector>
+#elif !defined(__EMSCRIPTEN__)
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -13,13 +16,9 @@
 #include <optional>
 #endif
 
-#ifdef __SANITIZE_THREAD__
-#include <sanitizer/tsan_interface.h>
-#endif
-
 namespace moulage {
 
-#ifdef __EMSCRIPTEN__
+#if defined(__EMSCRIPTEN__)
 
 struct Context::Pool {
   static int cores() { return 1; }
@@ -29,37 +28,41 @@ struct Context::Pool {
   }
 };
 
+#elif defined(__SANITIZE_THREAD__)
+
+// The thread sanitizer cannot see inside TBB's library, and takes its hand-overs for races. Plain
+// threads that take turns at the chunks show it every race of ours, and no other.
+struct Context::Pool {
+  static int cores() { return 2; }
+  explicit Pool(int count) : threads(count) {}
+
+  void run(size_t count, FunctionRef<void(size_t)> body) const {
+    std::vector<std::future<void> > shares;
+    for (size_t first = 0; first < std::min(threads, count); ++first) {
+      shares.push_back(std::async(std::launch::async, [=, this] {
+        for (size_t i = first; i < count; i += threads) body(i);
+      }));
+    }
+    for (std::future<void>& share : shares) share.get();
+  }
+
+  size_t threads;
+};
+
 #else
 
 struct Context::Pool {
   static int cores() { return tbb::info::default_concurrency(); }
 
   explicit Pool(int threads) : arena(threads) {
-    if (threads > cores())
+    if (threads > cores()) {
       beyond_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    }
   }
 
   void run(size_t count, FunctionRef<void(size_t)> body) {
-    // TBB's library is not instrumented, so the thread sanitizer is told of the fork and the join.
-    char fork = 0, join = 0;
-    release(&fork);
-    arena.execute([&] {
-      tbb::parallel_for(size_t{0}, count, [&](size_t i) {
-        acquire(&fork);
-        body(i);
-        release(&join);
-      });
-    });
-    acquire(&join);
+    arena.execute([&] { tbb::parallel_for(size_t{0}, count, body); });
   }
-
-#ifdef __SANITIZE_THREAD__
-  static void acquire(void* token) { __tsan_acquire(token); }
-  static void release(void* token) { __tsan_release(token); }
-#else
-  static void acquire(void* /*token*/) {}
-  static void release(void* /*token*/) {}
-#endif
 
   std::optional<tbb::global_control> beyond_cores;
   tbb::task_arena arena;

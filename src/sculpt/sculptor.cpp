@@ -63,8 +63,8 @@ void Sculptor::dab(const Dab& dab, const Context& context) {
   for (size_t i = 0; i < copies_.size(); ++i) copies_[i].center = symmetries_[i] * center;
 
   if (dab.detail > 0 && brush() != Brush::Mask) {
-    std::vector<Vec3> centers;
-    for (const DabCopy& copy : copies_) centers.push_back(copy.center);
+    std::vector<Vec3> centers(copies_.size());
+    std::ranges::transform(copies_, centers.begin(), &DabCopy::center);
     apply_detail(surface_, placement_, centers, dab.radius, dab.detail, context);
   }
   footprint_.place(surface_, placement_, copies_, dab.radius);
