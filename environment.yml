@@ -22,7 +22,9 @@ dependencies:
   - libwebp-base=1.6
   - libdeflate=1.25
   - zlib=1.3
-  - epoxy=1.5
+  - zstd=1.5
+  - embree=4.4
+  - eigen=5.0
   - libgl-devel=1.7
   - libegl-devel=1.7
   - libopengl-devel=1.7
