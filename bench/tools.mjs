@@ -94,3 +94,17 @@ export function sphereFile(subdivisions) {
   if (!fs.existsSync(file)) native('sphere', subdivisions, file);
   return file;
 }
+
+/** A sculpted Spot, a machined part, a drape, a plant of thin parts, and a noisy scan. */
+export const kinds = ['sculpt', 'hard', 'drape', 'thin', 'scan'];
+
+/**
+ * The path of a binary PLY file of one of `kinds`, in the same form. The first two need the corpus.
+ * @param {string} kind
+ * @param {number} [triangles] About how many
+ */
+export function kindFile(kind, triangles = 1e6) {
+  const file = path.join(scratch, `${kind}${triangles}.ply`);
+  if (!fs.existsSync(file)) native('kinds', kind, triangles, corpus, file);
+  return file;
+}
