@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "moulage/core/error.h"
+#include "moulage/core/heap.h"
 #include "moulage/formats/model_file.h"
 #include "moulage/mesh/primitives.h"
 #include "moulage/sculpt/detail.h"
@@ -115,6 +116,7 @@ std::string time_stroke(LiveSurface& surface, const std::string& name, double ra
 }  // namespace
 
 int main(int argc, char** argv) try {
+  moulage::tune_heap();
   if (argc < 4) return 2;
   std::map<std::string, double> options{{"threads", 2}};
   for (const std::string option : std::span(argv + 4, argv + argc)) {

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.h"
+#include "moulage/core/heap.h"
 #include "moulage/core/names.h"
 #include "moulage/core/simd.h"
 #include "moulage/core/version.h"

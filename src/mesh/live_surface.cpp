@@ -29,7 +29,11 @@ void LiveSurface::edit(std::span<const uint32_t> leaves, const Context& context,
                         [&](size_t i) { jobs[i].moved = change(i, *jobs[i].leaf); });
   // Own blocks first, so that the stale leaves are in the order, and on the threads, of the edit.
   for (size_t i = 0; i < leaves.size(); ++i) mark_stale(leaves[i], jobs[i].moved);
-  for (size_t i = 0; i < leaves.size(); ++i) mark_moved(leaves[i], jobs[i].moved);
+  for (size_t i = 0; i < leaves.size(); ++i) {
+    if (i + 8 < leaves.size()) __builtin_prefetch(&stencil(leaves[i + 8]).links);
+    if (i + 4 < leaves.size()) __builtin_prefetch(stencil(leaves[i + 4]).links.data());
+    if (jobs[i].moved != 0) mark_moved(leaves[i], jobs[i].moved);
+  }
   refresh(context);
 }
 
@@ -127,8 +131,10 @@ void LiveSurface::rebuild(std::span<const uint32_t> leaves, const Context& conte
 
 void LiveSurface::mark_moved(uint32_t leaf, BlockSet blocks) {
   const Stencil& around = stencil(leaf);
-  BlockSet adjacent = 0;
-  for_each_block(blocks, [&](uint32_t block) { adjacent |= around.adjacent_blocks[block]; });
+  BlockSet adjacent = blocks;
+  if (blocks != (BlockSet{1} << around.first_halo / block_size) - 1) {
+    for_each_block(blocks, [&](uint32_t block) { adjacent |= around.adjacent_blocks[block]; });
+  }
   mark_stale(leaf, adjacent);
   for (const Stencil::Link& link : around.links) {
     if (link.ours & blocks) mark_stale(link.leaf, link.theirs);

@@ -14,4 +14,13 @@ namespace moulage {
                                                           std::span<const Vec3> positions,
                                                           const Context& context);
 
+struct WeldedLeaves {
+  std::vector<uint32_t> point_of_vertex;  ///< As weld() gives it
+  std::vector<uint32_t> points, ends;     ///< As partition_into_leaves() gives them
+};
+
+/// Welds and partitions at once, since the curve brings vertices that coincide together.
+[[nodiscard]] WeldedLeaves weld_into_leaves(std::span<const Vec3> positions,
+                                            const Context& context);
+
 }  // namespace moulage

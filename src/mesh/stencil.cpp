@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "moulage/mesh/index_map.h"
+#include "moulage/mesh/short_fans.h"
 
 namespace moulage {
 namespace {
@@ -15,27 +16,18 @@ class StencilBuilder {
   void build(const Surface& surface, uint32_t leaf_index, Stencil& stencil) {
     const Leaf& leaf = surface.leaf(leaf_index);
     stencil.first_halo = first_halo_ = leaf.block_count() * block_size;
-    read_faces(surface, leaf_index, stencil);
+    const std::span<const uint32_t> corners = read_corners(surface, leaf_index, stencil);
     stencil.halo = halo_;
-    block_bits_.assign(first_halo_ + halo_.size(), 0);
-    successor_.assign(first_halo_ + halo_.size(), {});
-
-    row_count_ = 0;
-    edge_lanes_.clear();
-    for (uint32_t block = 0; block < leaf.block_count(); ++block) {
-      add_block(block, stencil);
-      stencil.first_row[block + 1] = row_count_;
+    const bool narrow = first_halo_ + halo_.size() <= 0xffff;
+    if (!(narrow && surface.all_triangles() && ShortFans(corners, leaf.size()).trace(stencil))) {
+      read_sectors(surface, leaf, corners);
+      trace_fans(leaf, narrow, stencil);
     }
-    if (first_halo_ + halo_.size() > 0xffff) {
-      stencil.wide_rows.assign(rows_.begin(), rows_.begin() + row_count_);
+    if (narrow) {
+      link_blocks(stencil.rows, stencil);
     } else {
-      stencil.rows.resize(row_count_);
-      for (size_t row = 0; row < row_count_; ++row) {
-        std::ranges::copy(rows_[row], stencil.rows[row].begin());
-      }
+      link_blocks(stencil.wide_rows, stencil);
     }
-    stencil.edge_lanes.assign(edge_lanes_.begin(), edge_lanes_.begin() + row_count_);
-    link_blocks(stencil);
   }
 
  private:
@@ -45,6 +37,10 @@ class StencilBuilder {
     uint32_t next, previous;
     uint32_t between = 0, between_count = 0;
     uint32_t earlier;  ///< The point's sector before this one, or no_index
+  };
+  struct Outside {
+    uint32_t corner = 0;
+    Slot slot;
   };
   struct Successor {
     uint32_t point = no_index;  ///< Whose fan this entry belongs to
@@ -58,7 +54,8 @@ class StencilBuilder {
     return first_halo_ + number;
   }
 
-  void read_faces(const Surface& surface, uint32_t leaf, Stencil& stencil) {
+  /// The local number of each corner of the leaf's faces. It also finds the halo and the anchors.
+  std::span<const uint32_t> read_corners(const Surface& surface, uint32_t leaf, Stencil& stencil) {
     const std::vector<uint32_t>& faces = surface.leaf(leaf).members().faces;
     size_t corner_count = 3 * faces.size();
     if (!surface.all_triangles()) {
@@ -66,13 +63,7 @@ class StencilBuilder {
     }
     halo_.clear();
     halo_numbers_.clear();
-    between_.clear();
-    sectors_.resize(std::max(sectors_.size(), corner_count));
     locals_.resize(std::max(locals_.size(), corner_count));
-    last_sector_.fill(no_index);
-    fan_size_.fill(0);
-    most_steps_.fill(0);
-    stencil.face_anchors.resize(faces.size());
 
     // One short loop for each table lets its cache misses overlap.
     const Surface::Topology& tables = surface.topology();
@@ -80,17 +71,46 @@ class StencilBuilder {
     const bool all_triangles = surface.all_triangles();
     uint32_t* local = locals.data();
     for (const uint32_t index : faces) {
-      const CornerRange face =
-          all_triangles ? CornerRange{3 * index, 3 * index + 3} : surface.face(index);
-      for (uint32_t c = face.begin; c < face.end; ++c) *local++ = c;
+      if (all_triangles) {
+        *local++ = 3 * index;
+        *local++ = 3 * index + 1;
+        *local++ = 3 * index + 2;
+      } else {
+        const CornerRange face = surface.face(index);
+        for (uint32_t c = face.begin; c < face.end; ++c) *local++ = c;
+      }
     }
     tables.corners.look_up(locals);
     tables.point_of_vertex.look_up(locals);
     tables.slot_of_point.look_up(locals);
-    for (uint32_t& each : locals) {
-      each = Slot{each}.leaf() == leaf ? Slot{each}.index() : halo_number({each});
+    // The few corners in the halo are set aside, without a branch that would often be mispredicted.
+    outside_.resize(locals_.size());
+    Outside* outside = outside_.data();
+    for (uint32_t i = 0; i < corner_count; ++i) {
+      const Slot slot{locals[i]};
+      *outside = {i, slot};
+      outside += slot.leaf() != leaf;
+      locals[i] = slot.index();
+    }
+    for (const Outside& each : std::span(outside_.data(), outside)) {
+      locals[each.corner] = halo_number(each.slot);
     }
 
+    stencil.face_anchors.resize(faces.size());
+    local = locals.data();
+    for (size_t i = 0; i < faces.size(); ++i) {
+      stencil.face_anchors[i] = *local < first_halo_ ? *local : Stencil::not_ours;
+      local += all_triangles ? 3 : surface.face(faces[i]).size();
+    }
+    return locals;
+  }
+
+  void read_sectors(const Surface& surface, const Leaf& leaf, std::span<const uint32_t> corners) {
+    between_.clear();
+    sectors_.resize(std::max(sectors_.size(), corners.size()));
+    last_sector_.fill(no_index);
+    fan_size_.fill(0);
+    most_steps_.fill(0);
     uint32_t sector_count = 0;
     const auto add_sector = [&](uint32_t point, Sector sector) {
       // Halo points share one more list, never read, which is cheaper than a branch.
@@ -100,10 +120,9 @@ class StencilBuilder {
       ++fan_size_[point];
       most_steps_[point] += 3 + sector.between_count;
     };
-    local = locals_.data();
-    for (size_t i = 0; i < faces.size(); ++i) {
-      const uint32_t sides = all_triangles ? 3 : surface.face(faces[i]).size();
-      stencil.face_anchors[i] = local[0] < first_halo_ ? local[0] : Stencil::not_ours;
+    const uint32_t* local = corners.data();
+    for (const uint32_t face : leaf.members().faces) {
+      const uint32_t sides = surface.face(face).size();
       if (sides == 3) {
         add_sector(local[0], {.next = local[1], .previous = local[2]});
         add_sector(local[1], {.next = local[2], .previous = local[0]});
@@ -121,6 +140,25 @@ class StencilBuilder {
     }
   }
 
+  void trace_fans(const Leaf& leaf, bool narrow, Stencil& stencil) {
+    successor_.assign(first_halo_ + halo_.size(), {});
+    row_count_ = 0;
+    edge_lanes_.clear();
+    for (uint32_t block = 0; block < leaf.block_count(); ++block) {
+      add_block(block, stencil);
+      stencil.first_row[block + 1] = row_count_;
+    }
+    if (narrow) {
+      stencil.rows.resize(row_count_);
+      for (size_t row = 0; row < row_count_; ++row) {
+        std::ranges::copy(rows_[row], stencil.rows[row].begin());
+      }
+    } else {
+      stencil.wide_rows.assign(rows_.begin(), rows_.begin() + row_count_);
+    }
+    stencil.edge_lanes.assign(edge_lanes_.begin(), edge_lanes_.begin() + row_count_);
+  }
+
   void add_block(uint32_t block, Stencil& stencil) {
     // Room for the longest loop that any of its points can have, rounded up to be even.
     const size_t first = row_count_;
@@ -130,7 +168,6 @@ class StencilBuilder {
     edge_lanes_.resize(std::max(edge_lanes_.size(), room));
     Stencil::Row<uint32_t>* rows = &rows_[first];
     uint8_t* edge_lanes = &edge_lanes_[first];
-    BlockSet* block_bits = block_bits_.data();
 
     uint32_t lengths[block_size];
     for (uint32_t lane = 0; lane < block_size; ++lane) {
@@ -139,7 +176,6 @@ class StencilBuilder {
       const auto step = [&](uint32_t local, bool is_edge) {
         rows[row][lane] = local;
         edge_lanes[row++] |= static_cast<uint8_t>(is_edge) << lane;
-        block_bits[local] |= BlockSet{1} << block;
       };
       if (!trace_closed_fan(point, step)) {
         for (; row > 0; --row) edge_lanes[row - 1] &= ~(1 << lane);
@@ -159,7 +195,7 @@ class StencilBuilder {
     for (uint32_t i = 0; i < sector.between_count; ++i) step(between_[sector.between + i], false);
   }
 
-  /// The usual case, where each face leads on to the next and the last to the first.
+  /// Where each face leads on to the next and the last to the first.
   template <class AddStep>
   bool trace_closed_fan(uint32_t point, const AddStep& step) {
     if (fan_size_[point] == 0) return false;
@@ -205,11 +241,21 @@ class StencilBuilder {
       stencil.borders.push_back(open_edges == 2 ? border : Stencil::Border{point});
   }
 
-  /// block_bits_ says which own blocks have each local point in their loops.
-  void link_blocks(Stencil& stencil) const {
+  template <class Row>
+  void link_blocks(const std::vector<Row>& rows, Stencil& stencil) {
+    // Which own blocks have each local point in their loops.
+    block_bits_.assign(first_halo_ + halo_.size(), 0);
+    BlockSet* block_bits = block_bits_.data();
+    for (uint32_t block = 0; block < first_halo_ / block_size; ++block) {
+      const Row* end = rows.data() + stencil.first_row[block + 1];
+      for (const Row* row = rows.data() + stencil.first_row[block]; row != end; ++row) {
+        for (const uint32_t local : *row) block_bits[local] |= BlockSet{1} << block;
+      }
+    }
     for (uint32_t point = 0; point < first_halo_; ++point) {
       stencil.adjacent_blocks[point / block_size] |= block_bits_[point] | 1u << point / block_size;
     }
+    stencil.links.reserve(8);
     for (size_t i = 0; i < halo_.size(); ++i) {
       auto link = std::ranges::find(stencil.links, halo_[i].leaf(), &Stencil::Link::leaf);
       if (link == stencil.links.end()) link = stencil.links.insert(link, {halo_[i].leaf()});
@@ -222,6 +268,7 @@ class StencilBuilder {
   std::vector<Slot> halo_;
   IndexMap halo_numbers_;
   std::vector<uint32_t> locals_, between_, uses_;
+  std::vector<Outside> outside_;
   std::vector<Sector> sectors_;
   std::array<uint32_t, max_leaf_size + 1> last_sector_{}, fan_size_{}, most_steps_{};
   size_t row_count_ = 0;

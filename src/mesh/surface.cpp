@@ -4,40 +4,46 @@
 
 #include "moulage/core/error.h"
 #include "moulage/mesh/partition.h"
-#include "moulage/mesh/seams.h"
+
 #include "moulage/mesh/triangulate.h"
 
 namespace moulage {
 namespace {
 
-/// Sorts the mesh's points into leaves, and gives each vertex the slot of its point.
-std::vector<Leaf::Members> place_points(const Mesh& mesh, std::span<const uint32_t> point_of_vertex,
-                                        std::span<uint32_t> slots, const Context& context) {
-  std::vector<uint32_t> points;
-  points.reserve(mesh.vertex_count());
-  for (uint32_t vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
-    if (point_of_vertex[vertex] == vertex) points.push_back(vertex);
-  }
-  const std::vector<uint32_t> ends = partition_into_leaves(points, mesh.positions, context);
-  std::vector<Leaf::Members> leaves(ends.size());
-  context.parallel_each(ends.size(), 64, [&](size_t leaf) {
-    std::vector<uint32_t>& own = leaves[leaf].points;
-    own.assign(points.begin() + (leaf > 0 ? ends[leaf - 1] : 0), points.begin() + ends[leaf]);
-    for (uint32_t i = 0; i < own.size(); ++i) slots[own[i]] = Slot::at(leaf, i).bits;
-  });
-  for (size_t vertex = 0; vertex < slots.size(); ++vertex) {
-    slots[vertex] = slots[point_of_vertex[vertex]];
-  }
-  return leaves;
+/// For each leaf, some of the faces that touch it.
+using FaceLists = std::vector<std::vector<uint32_t>>;
+
+std::span<const uint32_t> points_of(const WeldedLeaves& welded, size_t leaf) {
+  const uint32_t begin = leaf > 0 ? welded.ends[leaf - 1] : 0;
+  return {&welded.points[begin], welded.ends[leaf] - begin};
 }
 
-void list_faces(const Mesh& mesh, std::span<const uint32_t> slots,
-                std::vector<Leaf::Members>& leaves) {
-  // Two triangles a point, and those that reach in across the leaf's rim.
-  for (Leaf::Members& leaf : leaves) leaf.faces.reserve(leaf.points.size() * 9 / 4 + 32);
+/// For each vertex, the slot of its point.
+std::vector<uint32_t> find_slots(const WeldedLeaves& welded, const Context& context) {
+  std::vector<uint32_t> slots(welded.point_of_vertex.size());
+  context.parallel_each(welded.ends.size(), 64, [&](size_t leaf) {
+    uint32_t index = 0;
+    for (const uint32_t point : points_of(welded, leaf))
+      slots[point] = Slot::at(leaf, index++).bits;
+  });
+  for (size_t vertex = 0; welded.points.size() < slots.size() && vertex < slots.size(); ++vertex) {
+    slots[vertex] = slots[welded.point_of_vertex[vertex]];
+  }
+  return slots;
+}
+
+FaceLists list_faces(const Mesh& mesh, uint32_t begin, uint32_t end,
+                     std::span<const uint32_t> slots, const WeldedLeaves& welded) {
+  FaceLists lists(welded.ends.size());
+  const auto add = [&](uint32_t leaf, uint32_t face) {
+    std::vector<uint32_t>& faces = lists[leaf];
+    // Two triangles a point, and those that reach in across the leaf's rim.
+    if (faces.empty()) faces.reserve(points_of(welded, leaf).size() * 9 / 4 + 32);
+    if (faces.empty() || faces.back() != face) faces.push_back(face);
+  };
   const uint32_t* corners = mesh.corners.data();
   const bool all_triangles = mesh.face_starts.empty();
-  for (uint32_t index = 0, count = mesh.face_count(); index < count; ++index) {
+  for (uint32_t index = begin; index < end; ++index) {
     const CornerRange face =
         all_triangles ? CornerRange{3 * index, 3 * index + 3} : mesh.face(index);
     if (face.size() > Surface::max_polygon_sides) {
@@ -47,11 +53,10 @@ void list_faces(const Mesh& mesh, std::span<const uint32_t> slots,
     uint32_t last = no_index;
     for (uint32_t c = face.begin; c < face.end; ++c) {
       const uint32_t leaf = Slot{slots[corners[c]]}.leaf();
-      if (leaf == last) continue;
-      std::vector<uint32_t>& faces = leaves[last = leaf].faces;
-      if (faces.empty() || faces.back() != index) faces.push_back(index);
+      if (leaf != last) add(last = leaf, index);
     }
   }
+  return lists;
 }
 
 void copy_points(const Mesh& mesh, Leaf& leaf) {
@@ -67,23 +72,35 @@ void copy_points(const Mesh& mesh, Leaf& leaf) {
 }  // namespace
 
 Surface::Surface(const Mesh& mesh, const Context& context) {
-  const Buffer<uint32_t> point_of_vertex = weld(mesh.positions, context);
-  std::vector<uint32_t> slots(mesh.vertex_count());
-  std::vector<Leaf::Members> members = place_points(mesh, point_of_vertex, slots, context);
-  list_faces(mesh, slots, members);
+  WeldedLeaves welded = weld_into_leaves(mesh.positions, context);
+  std::vector<uint32_t> slots = find_slots(welded, context);
 
-  leaves_.grow(members.size());
-  std::vector<Leaf*> leaves(members.size());
+  // Each part of the faces may reserve a list for every leaf, so there are few parts.
+  std::vector<FaceLists> parts(std::min(context.threads(), 4));
+  context.parallel_each(parts.size(), 1, [&](size_t part) {
+    const auto start = [&](size_t i) { return uint32_t(i * mesh.face_count() / parts.size()); };
+    parts[part] = list_faces(mesh, start(part), start(part + 1), slots, welded);
+  });
+
+  leaves_.grow(welded.ends.size());
+  std::vector<Leaf*> leaves(leaves_.size());
   for (size_t i = 0; i < leaves.size(); ++i) leaves[i] = &leaves_.edit(i);
   context.parallel_each(leaves.size(), 64, [&](size_t i) {
-    *leaves[i] = Leaf(std::move(members[i]));
+    const std::span<const uint32_t> points = points_of(welded, i);
+    Leaf::Members members{.points = {points.begin(), points.end()}};
+    for (FaceLists& part : parts) {
+      std::vector<uint32_t> faces = std::move(part[i]);
+      if (members.faces.empty()) members.faces.swap(faces);
+      members.faces.insert(members.faces.end(), faces.begin(), faces.end());
+    }
+    *leaves[i] = Leaf(std::move(members));
     copy_points(mesh, *leaves[i]);
   });
 
   topology_ = std::make_shared<Topology>();
   topology_->corners = CowArray(mesh.corners);
   topology_->face_materials = CowArray(mesh.face_materials);
-  topology_->point_of_vertex = CowArray(point_of_vertex);
+  topology_->point_of_vertex = CowArray(Buffer(std::move(welded.point_of_vertex)));
   topology_->slot_of_point = CowArray(Buffer(std::move(slots)));
   for (const Attribute& each : mesh.attributes) topology_->attributes.emplace_back(each.values);
   topology_->triangle_count = mesh.triangle_count();

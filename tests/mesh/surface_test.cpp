@@ -39,6 +39,20 @@ TEST(Surface, StaysInSmallLeavesBesideAFarOutlier) {
   EXPECT_LT(halo, mesh.vertex_count());
 }
 
+TEST(Surface, WeldsWhatCoincidesWhereverItIs) {
+  const Context context;
+  for (const double outlier : {2.0, 1e12, 1.7e308}) {
+    Mesh mesh = make_icosphere(1, 5);
+    std::vector<Vec3>& positions = mesh.positions.edit();
+    for (size_t i = 0, count = positions.size(); i < count; ++i) {
+      positions.push_back(Vec3(positions[i * i % count]) + 0.0);
+    }
+    positions.insert(positions.end(), {Vec3(outlier), Vec3(-outlier), Vec3(0.0), Vec3(-0.0)});
+    EXPECT_EQ(Surface(mesh, context).topology().point_of_vertex.flat(),
+              Buffer(weld(mesh.positions, context)));
+  }
+}
+
 TEST(LiveSurface, NormalsAreAreaSumsOnAnyMesh) {
   const Mesh meshes[] = {roughened(make_icosphere(1, 3), 0.02),
                          roughened(make_cube(Vec3(1), 9), 0.02),
