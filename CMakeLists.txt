@@ -14,7 +14,7 @@ include(cmake/modules.cmake)
 
 # The layers, lowest first. See docs/architecture.md.
 set(moulage_modules
-  core mesh image spatial stroke sculpt paint cloth tangents remesh scene formats render ops tools)
+  core mesh image spatial stroke sculpt paint cloth tangents remesh unwrap scene formats render ops tools)
 foreach(module IN LISTS moulage_modules)
   add_subdirectory(src/${module})
 endforeach()

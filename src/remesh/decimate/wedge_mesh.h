@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "moulage/mesh/mesh.h"
+#include "moulage/mesh/triangle_corners.h"
 
 namespace moulage::decimation {
 
@@ -30,9 +30,6 @@ struct WedgeMesh {
   /// A mesh of those triangles, with only the wedges and points that they use.
   [[nodiscard]] WedgeMesh part(std::span<const uint32_t> wedges) const;
 };
-
-[[nodiscard]] inline uint32_t next_corner(uint32_t c) { return c % 3 == 2 ? c - 2 : c + 1; }
-[[nodiscard]] inline uint32_t previous_corner(uint32_t c) { return c % 3 == 0 ? c + 2 : c - 1; }
 
 /// The corners at each point, as they were when it was made.
 class Rings {
