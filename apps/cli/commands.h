@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "moulage/core/error.h"
+#include "moulage/formats/axes.h"
 #include "terminal.h"
 
 /// Each command is its parsed options and a function that carries it out.
@@ -38,6 +39,7 @@ struct Ops {
 struct Info {
   std::string file;
   bool json = false;
+  FileAxes axes;
 
   void operator()(Terminal& terminal, const Context& context) const;
 };
@@ -46,6 +48,7 @@ struct Convert {
   std::string input;
   std::string output;
   std::optional<bool> tangents;
+  FileAxes axes;  ///< Of the input, or else of the output
 
   void operator()(Terminal& terminal, const Context& context) const;
 };
@@ -73,6 +76,7 @@ struct Render {
   std::string input;
   std::string output;
   PictureFields fields;
+  FileAxes axes;
 
   void operator()(Terminal& terminal, const Context& context) const;
 };

@@ -5,6 +5,7 @@
 #include "moulage/core/names.h"
 #include "moulage/core/simd.h"
 #include "moulage/core/version.h"
+#include "moulage/formats/side_files.h"
 #include "moulage/ops/help.h"
 
 namespace moulage::cli {
@@ -18,7 +19,7 @@ class CommandLine {
     app_.set_version_flag("--version", text("moulage {} (SIMD: {})", version(), simd_target()));
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(28);
-    add_threads(app_);
+    add_common_options(app_);
     add_recipe_commands();
     add_file_commands();
     add_picture_commands();
@@ -52,17 +53,35 @@ class CommandLine {
   }
 
  private:
-  void add_threads(CLI::App& command) {
+  void add_common_options(CLI::App& command) {
     command.add_option("--threads", threads_, "Threads to use; by default one for each core")
         ->option_text("N")
         ->check(CLI::Range(1, 1024));
+    command
+        .add_option("--allow-folder", "Let models read side files from here too; may be repeated")
+        ->option_text("DIR")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->check(CLI::ExistingDirectory)
+        ->each([](const std::string& folder) { allow_side_files_in(folder); });
+  }
+
+  static void add_axes(CLI::App& command, FileAxes& axes) {
+    command
+        .add_option_function<std::string>(
+            "--up", [&axes](const std::string& axis) { axes.z_up = lowercase(axis) == "z"; },
+            "The axis that is up in the OBJ, PLY or STL file: y (the default) or z")
+        ->option_text("AXIS")
+        ->check(CLI::IsMember({"y", "z", "Y", "Z"}));
+    command.add_option("--scale", axes.scale, "Multiply its lengths; 0.001 reads millimetres")
+        ->option_text("FACTOR")
+        ->check(CLI::Range(1e-12, 1e12));
   }
 
   template <class Command>
   CLI::App& add(const char* name, const char* help, Command& command) {
     CLI::App& added = *app_.add_subcommand(name, help);
     added.callback([this, &command] { chosen_ = std::ref(command); });
-    add_threads(added);
+    add_common_options(added);
     return added;
   }
 
@@ -90,6 +109,7 @@ class CommandLine {
     CLI::App& info = add("info", "Describe a model", info_);
     info.add_option("file", info_.file, "A glTF, GLB, OBJ, PLY or STL file")->required();
     info.add_flag("--json", info_.json, "Print JSON");
+    add_axes(info, info_.axes);
 
     CLI::App& convert = add("convert", "Convert a model to another format", convert_);
     convert.add_option("in", convert_.input, "A glTF, GLB, OBJ, PLY or STL file")->required();
@@ -97,6 +117,7 @@ class CommandLine {
     convert.add_flag("--tangents,!--no-tangents", convert_.tangents,
                      "Whether meshes with UVs but no normal map get tangents in a glTF; by default "
                      "those from other formats do");
+    add_axes(convert, convert_.axes);
 
     CLI::App& tangents = add("tangents", "Add MikkTSpace tangents to glTF files", tangents_);
     tangents.add_option("paths", tangents_.paths, "IN OUT; or files and folders, then a folder")
@@ -120,6 +141,7 @@ class CommandLine {
     CLI::App& render = add("render", "Draw a picture of a model, with no display needed", render_);
     render.add_option("file", render_.input, "A glTF, GLB, OBJ, PLY or STL file")->required();
     render.add_option("out", render_.output, "A PNG file")->required();
+    add_axes(render, render_.axes);
     add_picture_options(render, render_.fields);
 
     CLI::App& cloth = add("cloth", "Run a classic cloth scene", cloth_);

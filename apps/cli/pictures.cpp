@@ -26,7 +26,7 @@ ops::Call picture_call(PictureFields fields, const std::string& path) {
 
 void Render::operator()(Terminal& /*terminal*/, const Context& context) const {
   const ops::Call picture = picture_call(fields, output);
-  ops::Session(read_model(input, context.part("", 0, 0.2)))
+  ops::Session(read_model(input, context.part("", 0, 0.2), axes))
       .apply(picture, context.part("", 0.2, 1));
 }
 

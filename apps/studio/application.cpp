@@ -44,7 +44,11 @@ int run_application(char* program, const std::string& file) {
   set_up_application();
   Window window;
   window.show();
-  if (!file.empty()) QTimer::singleShot(0, &window, [&] { window.files.open(to_qt(file)); });
+  QTimer::singleShot(0, &window, [&] {
+    window.shell.act([&] {
+      if (!window.files.offer_recovery() && !file.empty()) window.files.open(to_qt(file));
+    });
+  });
   return QApplication::exec();
 }
 

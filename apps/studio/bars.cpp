@@ -28,6 +28,12 @@ QMenu* file_menu(Shell& shell, Files& files, QWidget* bar) {
   add("Save as recipe…", "file-json", "Ctrl+R", [&] { files.ask_to_save_recipe(); });
   add("Export…", "upload", "Ctrl+E", [&] { files.ask_to_export(); });
   menu->addSeparator();
+  const auto add_switch = [&](const char* name, bool& on) {
+    menu->addAction(shell.action({name, "", "", [&on] { on = !on; }, [&on] { return on; }}));
+  };
+  add_switch("OBJ, PLY and STL have Z up", shell.editor.files_are_z_up);
+  add_switch("OBJ, PLY and STL are in millimetres", shell.editor.files_are_in_millimetres);
+  menu->addSeparator();
   add("Quit", "", "Ctrl+Q", [bar] { bar->window()->close(); }, false);
   return menu;
 }

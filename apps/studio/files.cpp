@@ -1,14 +1,22 @@
 #include "files.h"
 
+#include <QAbstractButton>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QSettings>
 
 #include "moulage/formats/model_file.h"
+#include "moulage/tools/recovery.h"
 #include "section.h"
 #include "theme.h"
 
 namespace moulage::studio {
+
+Files::Files(Shell& shell, QWidget& window) : shell_(shell), window_(window) {
+  shell.watch([this] {
+    autosave_.follow(shell_.editor.document(), title_.toStdString(), project_.toStdString());
+  });
+}
 
 QStringList Files::recent() {
   QStringList paths = QSettings().value("recent").toStringList();
@@ -63,10 +71,42 @@ void Files::ask_to_open() {
   if (!path.empty()) open(to_qt(path));
 }
 
-void Files::close() {
-  if (!may_discard()) return;
-  shell_.editor.replace(std::make_unique<tools::Document>(shell_.context));
-  has_started_ = false;
+bool Files::close() {
+  if (!may_discard()) return false;
+  shell_.act([&] {
+    shell_.editor.replace(std::make_unique<tools::Document>(shell_.context));
+    has_started_ = false;
+  });
+  return true;
+}
+
+bool Files::offer_recovery() {
+  for (const tools::LostWork& lost :
+       tools::find_lost_work(tools::recovery_root(), shell_.context)) {
+    const tools::journal::Status& status = lost.contents.status;
+    const QString when =
+        QLocale().toString(QFileInfo(lost.folder.journal()).lastModified(), QLocale::ShortFormat);
+    QMessageBox box(
+        QMessageBox::NoIcon, "Recover unsaved work",
+        "Studio stopped on " + when + " with unsaved changes to “" + to_qt(status.title) + "”.",
+        QMessageBox::Open | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    box.setTextFormat(Qt::PlainText);
+    box.button(QMessageBox::Open)->setText("Recover");
+    box.button(QMessageBox::Discard)->setText("Discard");
+    box.button(QMessageBox::Cancel)->setText("Later");
+    box.setDefaultButton(QMessageBox::Open);
+    const int answer = box.exec();
+    if (answer == QMessageBox::Discard) lost.folder.remove();
+    if (answer != QMessageBox::Open) continue;
+    const bool recovered = shell_.work("Recovering", [&] {
+      tools::recover(lost, shell_.editor);
+      has_started_ = true;
+      title_ = to_qt(status.title);
+      project_ = to_qt(status.project);
+    });
+    if (recovered) return true;
+  }
+  return false;
 }
 
 void Files::take_dropped(const QString& path) {
@@ -107,12 +147,12 @@ void Files::ask_to_export() {
   if (path.isEmpty()) return;
   tools::Editor& editor = shell_.editor;
   const bool is_picture = path.endsWith(".png", Qt::CaseInsensitive);
-  tools::Record step = tools::step_of(is_picture ? "render" : "export");
+  tools::Record step = file_step(editor, is_picture ? "render" : "export", path.toStdString());
   if (is_picture) {
     step.set_view(editor.view.camera(), 2.0 * editor.view.size).set("shader", shell_.shader());
   }
   shell_.work("Exporting", [&] {
-    editor.apply("", step.set("path", path.toStdString()));
+    editor.apply("", step);
     // After any warnings of what the format left out, so that both are read.
     shell_.context.warn("Exported " + QFileInfo(path).fileName().toStdString());
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "moulage/tools/autosave.h"
 #include "moulage/tools/commands.h"
 #include "shell.h"
 
@@ -8,7 +9,7 @@ namespace moulage::studio {
 /// Opening, saving and exporting, with their dialogs.
 class Files {
  public:
-  Files(Shell& shell, QWidget& window) : shell_(shell), window_(window) {}
+  Files(Shell& shell, QWidget& window);
 
   /// Whether there is a document. Until then the window shows its start page.
   [[nodiscard]] bool has_started() const { return has_started_; }
@@ -21,9 +22,12 @@ class Files {
   void start_with(tools::Shape shape);
   void open(const QString& path);
   void ask_to_open();
-  void close();
+  bool close();
   /// False if the user would rather stay.
   [[nodiscard]] bool may_discard();
+
+  /// Asks about work that an earlier Studio left unsaved, and returns whether any was recovered.
+  bool offer_recovery();
 
   /// A model joins the scene, and any other file is opened.
   void take_dropped(const QString& path);
@@ -44,6 +48,7 @@ class Files {
   bool has_started_ = false;
   QString title_;
   QString project_;  ///< Where Save writes
+  tools::Autosave autosave_;
 };
 
 }  // namespace moulage::studio

@@ -79,7 +79,7 @@ QWidget* Window::make_workspace() {
   return column->parentWidget();
 }
 
-void Window::closeEvent(QCloseEvent* event) { event->setAccepted(files.may_discard()); }
+void Window::closeEvent(QCloseEvent* event) { event->setAccepted(files.close()); }
 
 void Window::dragEnterEvent(QDragEnterEvent* event) {
   if (event->mimeData()->urls().value(0).isLocalFile()) event->acceptProposedAction();

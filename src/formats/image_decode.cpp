@@ -13,10 +13,14 @@ namespace {
 
 using ByteSpan = std::span<const unsigned char>;
 
-Bitmap blank_bitmap(size_t width, size_t height) {
+void check_size(size_t width, size_t height) {
   if (std::max(width, height) > max_image_side) {
     fail("the image is {}×{} pixels, and the limit is {} a side", width, height, max_image_side);
   }
+}
+
+Bitmap blank_bitmap(size_t width, size_t height) {
+  check_size(width, height);
   return {static_cast<int>(width), static_cast<int>(height),
           std::vector<uint8_t>(4 * width * height)};
 }
@@ -39,8 +43,14 @@ class PngDecoder {
       png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
       png_read_info(png_, info_);
     });
-    Bitmap bitmap =
-        blank_bitmap(png_get_image_width(png_, info_), png_get_image_height(png_, info_));
+    const size_t width = png_get_image_width(png_, info_),
+                 height = png_get_image_height(png_, info_);
+    check_size(width, height);
+    constexpr size_t best_deflation = 1032;
+    if (height * png_get_rowbytes(png_, info_) > best_deflation * unread_.size()) {
+      fail("the PNG is damaged: it is cut short");
+    }
+    Bitmap bitmap = blank_bitmap(width, height);
     uint8_t* pixels = bitmap.rgba.edit().data();
     guarded([&] {
       png_set_expand(png_);

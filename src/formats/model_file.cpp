@@ -45,10 +45,14 @@ constexpr Format formats[] = {
     {".moulage", read_scene, without_options<write_scene>},
 };
 
-const Format& format_of(const fs::path& path) {
+const Format& format_of(const fs::path& path, const FileAxes& axes) {
   const auto* found = std::ranges::find(formats, lowercase_extension(path), &Format::extension);
   if (found == std::end(formats)) {
     fail("{}: a model's name must end in {}", path.string(), listed(model_extensions(), "or"));
+  }
+  if (axes != FileAxes() && !lacks_axes(path)) {
+    fail("{}: it is in metres with Y up; only OBJ, PLY and STL take another axis or unit",
+         path.string());
   }
   return *found;
 }
@@ -61,13 +65,13 @@ std::vector<std::string> model_extensions() {
   return extensions;
 }
 
-Scene read_model(const fs::path& path, const Context& context) {
-  return format_of(path).read(path, context);
+Scene read_model(const fs::path& path, const Context& context, const FileAxes& axes) {
+  return from_file_axes(format_of(path, axes).read(path, context), axes, context);
 }
 
 void write_model(const Scene& scene, const fs::path& path, const WriteOptions& options,
                  const Context& context) {
-  format_of(path).write(scene, path, options, context);
+  format_of(path, options.axes).write(to_file_axes(scene, options.axes), path, options, context);
 }
 
 }  // namespace moulage

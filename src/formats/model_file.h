@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "moulage/core/context.h"
+#include "moulage/formats/axes.h"
 #include "moulage/scene/scene.h"
 
 namespace moulage {
@@ -15,13 +16,15 @@ struct WriteOptions {
   /// normal map or had them before. By default, meshes that keep a glTF's own faces are of the
   /// second kind, since tangents can split their vertices.
   std::optional<bool> tangents;
+  FileAxes axes;
 };
 
 /// The extensions that can be read and written, in lower case with their dots.
 [[nodiscard]] std::vector<std::string> model_extensions();
 
 /// Reads a model in the format that its extension names, in any letter case.
-[[nodiscard]] Scene read_model(const std::filesystem::path& path, const Context& context);
+[[nodiscard]] Scene read_model(const std::filesystem::path& path, const Context& context,
+                               const FileAxes& axes = {});
 
 /// Writes a model likewise, and warns of whatever the format cannot hold.
 void write_model(const Scene& scene, const std::filesystem::path& path, const WriteOptions& options,

@@ -13,4 +13,8 @@ namespace moulage {
 /// missing, for a URL, and for a path or link that leads out of the model's folder.
 [[nodiscard]] Bytes read_side_file(const std::filesystem::path& model, std::string_view name);
 
+/// Adds to the folders in MOULAGE_ALLOW_FOLDERS, from which side files may be read too. Call it
+/// before any thread starts.
+void allow_side_files_in(const std::filesystem::path& folder);
+
 }  // namespace moulage

@@ -13,9 +13,22 @@ void report_size(Step& step, const Scene& scene) {
   step.figures.emplace_back("triangles", static_cast<double>(census.triangles));
 }
 
+Field up_field() {
+  return Field::choice("up", "The axis that is up in an OBJ, PLY or STL file", {"y", "z"})
+      .or_else(R"("y")");
+}
+
+Field unit_field() {
+  return Field::number("unit", "The length of one of such a file's units; 0.001 is millimetres")
+      .in("m")
+      .between(1e-12, 1e12)
+      .or_else("1");
+}
+
 void import_model(Step& step) {
   const std::filesystem::path path = step.args["path"].path();
-  const Scene model = read_model(path, step.context);
+  const Scene model =
+      read_model(path, step.context, {step.args["up"].text() == "z", step.args["unit"].number()});
   const std::vector<ObjectId> objects = model.objects();
   const bool placed = step.args["name"] || step.args["parent"] || step.pose() != Mat4(1);
   if (!placed) {
@@ -37,7 +50,7 @@ void export_model(Step& step) {
   const Value object = step.args["object"];
   const Scene scene = object ? step.scene.only(step.object(object)) : step.scene;
   if (scene.objects().empty()) fail("the scene is empty; add or import something first");
-  WriteOptions options;
+  WriteOptions options{.axes = {step.args["up"].text() == "z", 1 / step.args["unit"].number()}};
   if (const Value tangents = step.args["tangents"]) options.tangents = tangents.boolean();
   write_model(scene, step.args["path"].path(), options, step.context);
   report_size(step, scene);
@@ -64,6 +77,8 @@ void add_file_operations(std::vector<Operation>& all) {
       .fields = with_placement({
           Field::input_path("path", "The model", model_extensions()).required(),
           Field::new_object("name", "Its name in the scene"),
+          up_field(),
+          unit_field(),
       }),
       .run = import_model,
       .adds_unnamed_objects = may_name_objects,
@@ -77,6 +92,8 @@ void add_file_operations(std::vector<Operation>& all) {
           Field::boolean("tangents",
                          "In glTF, give tangents to all meshes with UVs, or only to those with a "
                          "normal map; by default all but those that keep a glTF's own faces"),
+          up_field(),
+          unit_field(),
       },
       export_model,
   });

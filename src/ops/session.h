@@ -29,6 +29,8 @@ class Session {
 
   /// While a step is open, its draft.
   [[nodiscard]] const Scene& scene() const { return draft_ ? draft_->scene : scene_; }
+  /// Without any step that is open.
+  [[nodiscard]] const Scene& settled_scene() const { return scene_; }
   [[nodiscard]] Workbench& workbench() { return workbench_; }
   [[nodiscard]] const History& history() const { return workbench_.history; }
 

@@ -114,7 +114,7 @@ void open_file(Editor& editor, const std::filesystem::path& path) {
   auto document = std::make_unique<Document>(editor.document().context());
   Draping draping;
   if (is_project(path) || is_model(path)) {
-    document->apply("Open", step_of(is_project(path) ? "open" : "import").set("path", file).json());
+    document->apply("Open", file_step(editor, is_project(path) ? "open" : "import", path).json());
   } else if (lowercase_extension(path) == ".json" && ops::is_classic_scene(path)) {
     add_colliders(*document, ops::read_classic_scene(file).settings.colliders);
     draping.begin(*document, std::filesystem::path(file));
@@ -142,10 +142,16 @@ void open_file(Editor& editor, const std::filesystem::path& path) {
 void import_model(Editor& editor, const std::filesystem::path& path) {
   editor.settle();
   const std::string name = editor.document().free_name(path.stem().string());
-  editor.apply("Import " + name,
-               step_of("import").set({{"path", absolute(path).string()}, {"name", name}}));
+  editor.apply("Import " + name, file_step(editor, "import", path).set("name", name));
   select_newest_root(editor);
   editor.frame_selection();
+}
+
+Record file_step(const Editor& editor, std::string operation, const std::filesystem::path& path) {
+  Record step = step_of(std::move(operation)).set("path", absolute(path).string());
+  if (lacks_axes(path) && editor.files_are_z_up) step.set("up", std::string("z"));
+  if (lacks_axes(path) && editor.files_are_in_millimetres) step.set("unit", 0.001);
+  return step;
 }
 
 bool is_project(const std::filesystem::path& path) {

@@ -23,6 +23,9 @@ void start_with(Editor& editor, Shape shape);
 void open_file(Editor& editor, const std::filesystem::path& path);
 /// Adds a model to the scene.
 void import_model(Editor& editor, const std::filesystem::path& path);
+/// The step that imports or exports that file, in the axes and unit that the user chose.
+[[nodiscard]] Record file_step(const Editor& editor, std::string operation,
+                               const std::filesystem::path& path);
 [[nodiscard]] bool is_project(const std::filesystem::path& path);
 [[nodiscard]] bool is_model(const std::filesystem::path& path);
 

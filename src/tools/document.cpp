@@ -33,8 +33,9 @@ void Document::preview(std::string label, const std::string& step) {
 ops::Step& Document::begin(std::string label, const std::string& step) {
   ops::Scope scope{.has_other_objects = true};
   ops::Call call = ops::Call::parse(step, scope);
+  const std::string& name = call.operation->name;
   run_ = call.operation->run;
-  open_ = {std::move(label), step};
+  open_ = {std::move(label), step, 0, name == "open" || name == "import"};
   return session_.begin(std::move(call), context_);
 }
 
@@ -42,7 +43,9 @@ void Document::commit(const std::optional<std::string>& full_step) {
   std::optional<Entry> entry = std::exchange(open_, {});
   if (!entry || !session_.commit()) return;
   journal_.resize(position_++);
-  journal_.push_back({entry->label, full_step.value_or(entry->step), ++serials_});
+  static std::atomic<size_t> serials;
+  journal_.push_back(
+      {entry->label, full_step.value_or(entry->step), ++serials, entry->reads_a_model});
 }
 
 void Document::cancel() {

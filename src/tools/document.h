@@ -17,7 +17,9 @@ class Document {
   struct Entry {
     std::string label;  ///< For the history list
     std::string step;   ///< As JSON
-    size_t serial = 0;  ///< Never reused, so it names the state that the step led to
+    size_t serial =
+        0;  ///< Never reused in any document, so it names the state that the step led to
+    bool reads_a_model = false;
   };
 
   /// The context must outlive the document.
@@ -25,6 +27,7 @@ class Document {
 
   /// While a step is open, with that step as far as it has come.
   [[nodiscard]] const Scene& scene() const { return session_.scene(); }
+  [[nodiscard]] const Scene& settled_scene() const { return session_.settled_scene(); }
   [[nodiscard]] const Context& context() const { return context_; }
 
   /// Runs a step. One that leaves the scene as it was, such as an export, stays out of the journal.
@@ -43,6 +46,9 @@ class Document {
   void save(const std::filesystem::path& path);
   /// Makes the present state the first, which needs no saving and cannot be undone.
   void start_here();
+  void mark_unsaved() { saved_serial_ = SIZE_MAX; }
+  /// Of the present state. The empty scene's is 0.
+  [[nodiscard]] size_t serial() const { return position_ > 0 ? journal_[position_ - 1].serial : 0; }
   [[nodiscard]] bool modified() const { return serial() != saved_serial_; }
 
   [[nodiscard]] const std::vector<Entry>& journal() const { return journal_; }
@@ -69,8 +75,6 @@ class Document {
   [[nodiscard]] Box bounds(ObjectId id);
 
  private:
-  [[nodiscard]] size_t serial() const { return position_ > 0 ? journal_[position_ - 1].serial : 0; }
-
   const Context& context_;
   ops::Session session_;
   std::optional<Entry> open_;
@@ -78,7 +82,6 @@ class Document {
   std::vector<Entry> journal_;
   size_t position_ = 0;
   size_t first_ = 0;
-  size_t serials_ = 0;
   size_t saved_serial_ = 0;
   /// Once a save has replaced the file that the journal starts from, a recipe must start from that
   /// save. This opens it, and has the serial of the state that was saved.

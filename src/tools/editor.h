@@ -21,6 +21,8 @@ class Editor {
   Navigator view;
   Transform transform = Transform::Move;
   bool snaps = false;
+  bool files_are_z_up = false;  ///< Those that state no axis
+  bool files_are_in_millimetres = false;
   Brushes brushes;
   Draping draping;
 

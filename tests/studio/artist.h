@@ -183,9 +183,12 @@ class Artist : public testing::Test {
   [[nodiscard]] const Mesh& mesh() const { return selected().geometry.mesh(window.shell.context); }
   [[nodiscard]] std::string last_step() const { return editor.document().journal().back().step; }
 
-  /// It also holds the settings, so that no test sees or changes the user's recent files.
+  /// It also holds settings and recovery data, so that no test sees or changes the user's.
   struct Home : test::ScratchFolder {
-    Home() { QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path().c_str()); }
+    Home() {
+      QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path().c_str());
+      setenv("XDG_STATE_HOME", path().c_str(), 1);
+    }
   };
 
   Home folder;
