@@ -1,6 +1,7 @@
 #include "tests/support/support.h"
 
 #include <hwy/targets.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -24,13 +25,28 @@ ScratchFolder::ScratchFolder() {
   path_ = name;
 }
 
+/// The small files that tests write are the fuzzers' seeds.
+static void keep_as_seeds(const std::filesystem::path& folder) {
+  static int copies = 0;
+  const char* seeds = std::getenv("MOULAGE_SEEDS");
+  if (!seeds) return;
+  const std::filesystem::path copy = text("{}/{}-{}", seeds, getpid(), copies++);
+  std::error_code error;
+  create_directories(copy, error);
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder, error)) {
+    if (file_size(file, error) < 20'000) copy_file(file, copy / file.filename(), error);
+  }
+}
+
 ScratchFolder::~ScratchFolder() {
+  keep_as_seeds(path_);
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
 }
 
 std::filesystem::path ScratchFolder::write(std::string_view name, std::string_view contents) const {
   write_file(path_ / name, contents);
+  keep_as_seeds(path_);
   return path_ / name;
 }
 
