@@ -98,7 +98,7 @@ Mesh drape(const Order& order) {
     const double turn = std::min(past / rim, pi / 2), drop = past - rim * turn;
     const double phase = 11 * angle + 1.3 * std::sin(3 * angle) + std::sin(2 * angle + 2 * drop);
     const double depth = drop * drop / (drop + 0.05),
-                 around = angle + 0.075 * depth * std::sin(2 * phase);
+                 around = angle - 0.075 * depth * std::sin(2 * phase);
     const double radius =
         out - past + rim * std::sin(turn) + depth * (0.17 + 0.15 * std::sin(phase));
     p = {radius * std::cos(around), rim * (std::cos(turn) - 1) - drop, radius * std::sin(around)};

@@ -5,6 +5,7 @@
 #include "moulage/core/error.h"
 #include "moulage/mesh/triangulate.h"
 #include "moulage/remesh/decimate/collapse.h"
+#include "moulage/remesh/decimate/fit.h"
 #include "moulage/remesh/decimate/source.h"
 #include "moulage/remesh/decimate/thin.h"
 
@@ -45,6 +46,8 @@ Mesh decimate(const Mesh& mesh, const DecimateSettings& settings, const Context&
   WedgeMesh after = before;
   const Collapsed collapsed =
       collapse_edges(after, {triangles, error}, context.part("Decimating", 0.7, 1));
+  if (2 * after.triangle_count() <= before.triangle_count())
+    fit(after, before, collapsed.heirs, context);
   if (collapsed.lost_parts > 0) {
     context.warn(text("{} of the mesh's separate parts were too small to keep any triangles",
                       collapsed.lost_parts));

@@ -21,6 +21,9 @@ constexpr uint32_t least_rough_triangles = 2000;
 constexpr double least_fill = 0.7;
 /// The share of the smaller chart's outline that two must have in common to merge.
 constexpr double least_contact = 0.08;
+/// A seam that costs less than this for its length is a crease. It stays, since it hides well and
+/// keeps flat faces true, unless one side is under `crumb_area` of the surface.
+constexpr double crease_cost = 0.5, crumb_area = 2e-4;
 constexpr int most_rounds = 200;
 
 using Group = std::vector<uint32_t>;
@@ -153,6 +156,7 @@ class Merger {
       for (const auto& [b, contact] : contacts_[a]) {
         if (std::pair(charts_[a].area, a) < std::pair(charts_[b].area, b) || contact.y == infinity)
           continue;
+        if (contact.y < crease_cost * contact.x && charts_[b].area > crumb_area) continue;
         const double perimeter = std::min(perimeters_[a], perimeters_[b]);
         const Pair pair{a, b, (contact.x + contact.y) / perimeter};
         if (contact.x >= least_contact * perimeter && triangles_of(pair) <= most_triangles &&

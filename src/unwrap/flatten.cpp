@@ -9,6 +9,9 @@ namespace moulage::atlas {
 namespace {
 
 constexpr int most_iterations = 12;
+/// A mean hides a small, crushed tip. So triangles that are scaled by more than this along any line
+/// are counted too, and their share of the area may be a part of the stretch that is allowed.
+constexpr double worst_scale = 1.5, worst_share = 0.15;
 
 Vec2 direction(const Vec2& v) {
   const double size = length(v);
@@ -157,15 +160,19 @@ std::optional<Chart> flatten(const WholeSurface& whole, Patch patch, double most
   if (!relax(sheet, unfolded_turns(patch, sheet, rim), most_stretch) || !sheet.untangle())
     return {};
 
-  double area = 0, flat_area = 0, squares = 0;
+  double area = 0, flat_area = 0, squares = 0, worst_area = 0;
   for (const Sheet::Element& element : sheet.elements) {
     const Jacobian j = sheet.jacobian(element);
+    const double even = length(j.similar), uneven = length(j.skew);
+    if (even + uneven > worst_scale || even - uneven < 1 / worst_scale) worst_area += element.area;
     area += element.area;
     flat_area += element.area * j.determinant();
     squares += element.area * j.squares() / (2 * j.determinant() * j.determinant());
   }
   const double stretch = std::sqrt(squares * flat_area) / area, scale = std::sqrt(area / flat_area);
-  if (!(stretch <= most_stretch) || !has_one_outside(patch, sheet)) return {};
+  if (!(stretch <= most_stretch) || worst_area > worst_share * (most_stretch - 1) * area ||
+      !has_one_outside(patch, sheet))
+    return {};
 
   std::vector<Vec2> uvs;
   uvs.reserve(patch.edges.size());

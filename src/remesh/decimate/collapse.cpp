@@ -5,14 +5,14 @@
 #include <numeric>
 #include <optional>
 
-#include "moulage/remesh/decimate/metric.h"
+#include "moulage/remesh/decimate/flip.h"
 
 namespace moulage::decimation {
 namespace {
 
 /// What an edge's length costs beside a distance from the surface. It keeps flat areas even.
-constexpr double length_weight = 1e-5;
-/// Triangles of less quality than this make a collapse dearer. An equilateral one has 1.
+constexpr double length_weight = 1e-6;
+/// Triangles of less quality than this make a collapse dearer.
 constexpr double fair_quality = 0.3;
 /// What a collapse's cost is multiplied by if it turns a triangle against the source.
 constexpr double backward_penalty = 1e4;
@@ -24,11 +24,6 @@ struct Offer {
   Vec3f place{0};
   float cost = -1;  ///< Negative for none
 };
-
-double quality(const Vec3& a, const Vec3& b, double doubled_area) {
-  const double squares = dot(a, a) + dot(b, b) + length_squared(a - b);
-  return squares > 0 ? 2 * std::numbers::sqrt3 * doubled_area / squares : 0;
-}
 
 /// Works in passes. Each prices every edge in parallel, and then takes the cheapest few that share
 /// no point, so the rings that it began with stay true for every point that it has not touched.
@@ -54,7 +49,6 @@ class Collapser {
                          : lines == 2                        ? Freedom::Sliding
                                                              : Freedom::Fixed;
     });
-    for (const uint32_t wedge : mesh.corners) ++uses_[wedge];
     result_.heirs.resize(mesh.points.size());
     std::iota(result_.heirs.begin(), result_.heirs.end(), 0);
   }
@@ -67,6 +61,7 @@ class Collapser {
                           1 - (triangles_ - std::min(triangles_, goal_.triangles)) / surplus);
       }
     }
+    for (int i = 0; i < 3 && !goal_.is_block; ++i) flip();
     for (uint32_t& heir : result_.heirs) {
       while (heir != result_.heirs[heir]) heir = result_.heirs[heir];
     }
@@ -261,8 +256,16 @@ class Collapser {
     return order;
   }
 
+  void flip() {
+    flip_edges(mesh_, rings_, metric_, context_);
+    rings_ = Rings(mesh_);
+  }
+
   bool pass() {
     const size_t before = triangles_;
+    if (!goal_.is_block && passes_++ % 2 == 0) flip();
+    std::ranges::fill(uses_, 0);
+    for (const uint32_t wedge : mesh_.corners) ++uses_[wedge];
     gone_.assign(before, 0);
     touched_.assign(freedoms_.size(), 0);
     const std::vector<uint32_t> order = cheapest_first();
@@ -302,7 +305,7 @@ class Collapser {
   std::vector<uint8_t> open_, touched_;  ///< For each point
   std::vector<uint8_t> gone_;            ///< For each triangle
   std::vector<uint32_t> marks_;
-  uint32_t mark_ = 0;
+  uint32_t mark_ = 0, passes_ = 0;
   std::vector<uint32_t> uses_;  ///< How many corners each wedge has
   std::vector<Offer> offers_;
   size_t triangles_;

@@ -74,8 +74,7 @@ void Metric::add_seams(std::span<const uint32_t> ring) {
   }
 }
 
-Quadric Metric::joined(const Edge& edge) const {
-  Quadric sum = quadrics_[edge.from] + quadrics_[edge.to];
+Quadric Metric::settled(Quadric sum, const Edge& edge) const {
   if (mesh_.channels == 0) return sum;
   // Choosing the best value for a wedge takes the square of its mean function off the sum.
   for (uint32_t wedge = first_wedges_[edge.to]; wedge != no_index; wedge = next_wedges_[wedge]) {

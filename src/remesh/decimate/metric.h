@@ -29,15 +29,23 @@ class Metric {
   Metric(const WedgeMesh& mesh, const Rings& rings, const Context& context);
 
   /// For the point that the edge would become, with the best values for each place.
-  [[nodiscard]] Quadric joined(const Edge& edge) const;
+  [[nodiscard]] Quadric joined(const Edge& edge) const {
+    return settled(quadrics_[edge.from] + quadrics_[edge.to], edge);
+  }
   /// Call it before the mesh changes.
   void join(const Edge& edge);
 
   [[nodiscard]] double area(uint32_t point) const { return quadrics_[point].area; }
+  /// Squared, where the point now is.
+  [[nodiscard]] double mean_error(uint32_t point) const {
+    return std::max(settled(quadrics_[point], {.to = point})(mesh_.positions[point]), 0.0) /
+           (area(point) + 1e-30);
+  }
   /// The sum of the area vectors of the surface that a point stands for.
   [[nodiscard]] const Vec3& facing(uint32_t point) const { return facings_[point]; }
 
  private:
+  [[nodiscard]] Quadric settled(Quadric sum, const Edge& edge) const;
   void add_face(uint32_t corner);
   void add_seams(std::span<const uint32_t> ring);
 

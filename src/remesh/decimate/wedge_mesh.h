@@ -31,6 +31,12 @@ struct WedgeMesh {
   [[nodiscard]] WedgeMesh part(std::span<const uint32_t> wedges) const;
 };
 
+/// From 0 for a sliver to 1 for an equilateral triangle, given two sides from one corner.
+[[nodiscard]] inline double quality(const Vec3& a, const Vec3& b, double doubled_area) {
+  const double squares = dot(a, a) + dot(b, b) + length_squared(a - b);
+  return squares > 0 ? 2 * std::numbers::sqrt3 * doubled_area / squares : 0;
+}
+
 /// The corners at each point, as they were when it was made.
 class Rings {
  public:
