@@ -1,0 +1,11 @@
+// Reading and writing one mesh of two spheres, 10.5M triangles in all.
+import path from 'node:path';
+import { fileRows } from '../file_rows.mjs';
+import { runSteps, scratch, sphereFile } from '../tools.mjs';
+
+export default function () {
+  const balls = [-1.5, 1.5].map((x) => ({ op: 'import', path: sphereFile(9), name: `${x}`, position: [x, 0, 0] }));
+  // STL joins them, and rounds their positions to floats.
+  runSteps([...balls, { op: 'export', path: 'pair.stl' }]);
+  return fileRows(path.join(scratch, 'pair.stl'));
+}
