@@ -22,7 +22,7 @@ export function fileRows(source) {
   const theirs = blender('BLENDER_4', 'blender_files.py', [path.join(scratch, 'files')]);
   /** @type {(verb: string, kind: string, seconds: number, target: number) => import('./tools.mjs').Row} */
   const timed = (verb, kind, seconds, target) => ({
-    work: `${verb} ${kind.toUpperCase()}, ${size}`,
+    work: `${verb} ${kind === 'project' ? 'a project' : kind.toUpperCase()}, ${size}`,
     unit: 'ms',
     ours: 1000 * seconds,
     peer,
@@ -42,7 +42,7 @@ export function fileRows(source) {
     return [
       timed('Read', kind, reading.steps[0].seconds, 3),
       timed('Write', kind, writing.steps[1].seconds, 3),
-      { work: `Peak memory of those`, unit: 'MB', ours: peak, peer: 'Three times the mesh', theirs: 3 * mesh, target: 1 },
+      { work: 'Peak memory of those', unit: 'MB', ours: peak, peer: 'Three times the mesh', theirs: 3 * mesh, target: 1 },
     ];
   });
   const [, saved] = runSteps([{ op: 'import', path: file('ply') }, { op: 'save', path: 'files.moulage' }]);

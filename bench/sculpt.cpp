@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -32,15 +31,6 @@ double milliseconds(const Body& body) {
   body();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
       .count();
-}
-
-double status_bytes(const std::string& key) {
-  std::ifstream status("/proc/self/status");
-  double kilobytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == key) status >> kilobytes;
-  }
-  return 1024 * kilobytes;
 }
 
 std::vector<std::string> split(const std::string& list) {
@@ -123,7 +113,7 @@ int main(int argc, char** argv) try {
     options[option.substr(0, option.find('='))] = std::stod(option.substr(option.find('=') + 1));
   }
   const Context context({.threads = static_cast<int>(options["threads"])});
-  const double base = status_bytes("VmRSS:");
+  const double base = peak_memory();
 
   const std::string source = argv[1];
   Mesh mesh = source.find('.') == std::string::npos
@@ -144,7 +134,7 @@ int main(int argc, char** argv) try {
   std::puts(
       text(
           R"({{"triangles": {}, "enter_ms": {:.1f}, "peak_bytes_per_vertex": {:.0f}, "runs": [{}]}})",
-          mesh.triangle_count(), enter, (status_bytes("VmHWM:") - base) / mesh.vertex_count(), runs)
+          mesh.triangle_count(), enter, (peak_memory() - base) / mesh.vertex_count(), runs)
           .c_str());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -73,16 +73,19 @@ export function blender(variable, script, args, { window = false } = {}) {
 }
 
 /**
- * Runs recipe steps in the scratch folder, and returns the report's entries.
+ * Runs recipe steps in the scratch folder, and returns the report.
  * @param {object[]} steps
- * @returns {any[]}
+ * @returns {{steps: any[], peak_megabytes: number}}
  */
-export function runSteps(steps) {
+export function runRecipe(steps) {
   const [recipe, report] = [path.join(scratch, 'recipe.json'), path.join(scratch, 'report.json')];
   fs.writeFileSync(recipe, JSON.stringify({ version: 1, steps }));
   execFileSync(program, ['run', recipe, '--out-dir', scratch, '--report', report], { stdio: 'pipe' });
-  return JSON.parse(fs.readFileSync(report, 'utf8')).steps;
+  return JSON.parse(fs.readFileSync(report, 'utf8'));
 }
+
+/** @param {object[]} steps */
+export const runSteps = (steps) => runRecipe(steps).steps;
 
 /**
  * The path of a binary PLY file of a unit sphere of 20·4ⁿ triangles. Its positions are floats, and

@@ -2,6 +2,9 @@
 
 #include <malloc.h>
 
+#include <fstream>
+#include <string>
+
 namespace moulage {
 
 void tune_heap() {
@@ -11,6 +14,16 @@ void tune_heap() {
   mallopt(M_MMAP_THRESHOLD, 32 * megabyte);
   mallopt(M_TRIM_THRESHOLD, 64 * megabyte);
 #endif
+}
+
+double peak_memory() {
+  // getrusage() would count the program that started this one too.
+  std::ifstream status("/proc/self/status");
+  double kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kilobytes;
+  }
+  return 1024 * kilobytes;
 }
 
 }  // namespace moulage

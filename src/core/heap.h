@@ -7,4 +7,7 @@ namespace moulage {
 /// program's main() to call, and the engine never does.
 void tune_heap();
 
+/// The most bytes that this program has held in memory.
+[[nodiscard]] double peak_memory();
+
 }  // namespace moulage

@@ -6,6 +6,7 @@
 
 #include "moulage/core/error.h"
 #include "moulage/core/files.h"
+#include "moulage/core/heap.h"
 #include "moulage/core/names.h"
 #include "moulage/formats/json.h"
 #include "moulage/ops/session.h"
@@ -143,7 +144,8 @@ std::string report_json(std::span<const StepReport> steps) {
     }
     entries.push_back(std::move(entry));
   }
-  return Json{{"steps", entries}}.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  Json report{{"steps", entries}, {"peak_megabytes", std::round(peak_memory() / 1e6)}};
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace moulage::ops

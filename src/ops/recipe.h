@@ -55,7 +55,7 @@ class Recipe {
   std::vector<Call> calls_;
 };
 
-/// {"steps": [{"op": "…", "seconds": 0.012, …}]}
+/// {"steps": [{"op": "…", "seconds": 0.012, …}], "peak_megabytes": 120}
 [[nodiscard]] std::string report_json(std::span<const StepReport> steps);
 
 }  // namespace moulage::ops
