@@ -15,7 +15,8 @@ include(cmake/modules.cmake)
 
 # The layers, lowest first. See docs/architecture.md.
 set(moulage_modules
-  core mesh image spatial stroke sculpt paint cloth tangents remesh unwrap scene formats render ops tools)
+  core mesh image spatial stroke sculpt paint cloth tangents remesh unwrap bake
+  scene formats render ops tools)
 foreach(module IN LISTS moulage_modules)
   add_subdirectory(src/${module})
 endforeach()

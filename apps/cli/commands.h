@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "moulage/core/error.h"
 #include "moulage/formats/axes.h"
 #include "terminal.h"
+#include "typed_fields.h"
 
 /// Each command is its parsed options and a function that carries it out.
 namespace moulage::cli {
@@ -69,13 +69,32 @@ struct Tangents {
   void operator()(Terminal& terminal, const Context& context) const;
 };
 
-/// Fields of the `render` operation, by name, as typed.
-using PictureFields = std::map<std::string, std::string>;
+struct Bake {
+  std::string high;
+  std::string low;
+  std::string cage;
+  std::string output;
+  std::string report;
+  TypedFields fields;
+  FileAxes axes;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+struct GameReady {
+  std::string input;
+  std::string output;
+  std::string report;
+  TypedFields fields;
+  FileAxes axes;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
 
 struct Render {
   std::string input;
   std::string output;
-  PictureFields fields;
+  TypedFields fields;
   FileAxes axes;
 
   void operator()(Terminal& terminal, const Context& context) const;
@@ -86,7 +105,7 @@ struct Cloth {
   std::string output;
   std::optional<double> seconds;
   int tessellation = 64;
-  PictureFields fields;
+  TypedFields fields;
 
   void operator()(Terminal& terminal, const Context& context) const;
 };

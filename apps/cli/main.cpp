@@ -23,6 +23,7 @@ class CommandLine {
     add_recipe_commands();
     add_file_commands();
     add_picture_commands();
+    add_bake_commands();
     add("studio", "Open the editor", studio_)
         .add_option("file", studio_.file, "A project, a model, a recipe or a classic cloth scene");
   }
@@ -94,8 +95,7 @@ class CommandLine {
     run.add_option("--set", run_.settings, "Give ${NAME} a value; may be repeated")
         ->option_text("NAME=VALUE")
         ->allow_extra_args(false);
-    run.add_option("--report", run_.report, "Write each step's time and figures as JSON")
-        ->option_text("FILE");
+    add_report_option(run, run_.report);
 
     CLI::App& ops = add("ops", "List the operations that recipes can use", ops_);
     CLI::Option* name = ops.add_option("name", ops_.name, "Show this operation's fields");
@@ -162,18 +162,53 @@ class CommandLine {
     add_picture_options(cloth, cloth_.fields);
   }
 
-  /// An option for each field of the `render` operation.
-  static void add_picture_options(CLI::App& command, PictureFields& fields) {
-    for (const ops::Field& field : ops::find_operation("render").fields) {
-      if (field.name == "path") continue;
-      std::string option = "--" + field.name;
-      std::ranges::replace(option, '_', '-');
-      const auto keep = [&fields, name = field.name](const std::string& value) {
-        fields[name] = value;
+  void add_bake_commands() {
+    CLI::App& ready = add("gameready", "Decimate, unwrap, bake and export in one step", ready_);
+    ready.add_option("high", ready_.input, "A dense model, or a project")->required();
+    ready.add_option("out", ready_.output, "A GLB or glTF file")->required();
+    add_axes(ready, ready_.axes);
+    add_report_option(ready, ready_.report);
+    add_field_options(ready, "gameready", {"object", "name"}, ready_.fields, "SETTINGS");
+
+    CLI::App& bake = add("bake", "Bake maps of a high mesh onto a low one that has UVs", bake_);
+    bake.add_option("--high", bake_.high, "The dense model")->option_text("FILE")->required();
+    bake.add_option("--low", bake_.low, "The light model")->option_text("FILE")->required();
+    bake.add_option("-o,--output", bake_.output, "A GLB or glTF file, or a folder for loose images")
+        ->option_text("PATH")
+        ->required();
+    bake.add_option("--cage", bake_.cage, "A swollen copy of the low mesh, from which rays start")
+        ->option_text("FILE");
+    add_axes(bake, bake_.axes);
+    add_report_option(bake, bake_.report);
+    add_field_options(bake, "bake", {"object", "high", "cage"}, bake_.fields, "SETTINGS");
+  }
+
+  static void add_report_option(CLI::App& command, std::string& path) {
+    command.add_option("--report", path, "Write each step's time and figures as JSON")
+        ->option_text("FILE");
+  }
+
+  static void add_picture_options(CLI::App& command, TypedFields& fields) {
+    add_field_options(command, "render", {"path"}, fields, "PICTURE");
+  }
+
+  /// An option for each of an operation's fields, but for those that the command sets itself.
+  static void add_field_options(CLI::App& command, const char* operation,
+                                const std::set<std::string>& own, TypedFields& fields,
+                                const char* group) {
+    for (const ops::Field& field : ops::find_operation(operation).fields) {
+      if (own.contains(field.name)) continue;
+      std::string name = "--" + field.name;
+      std::ranges::replace(name, '_', '-');
+      const auto keep = [&fields, key = field.name](const std::string& value) {
+        fields[key] = value;
       };
-      command.add_option_function<std::string>(option, keep, ops::field_help(field))
-          ->option_text("VALUE")
-          ->group("PICTURE");
+      CLI::Option* option =
+          command.add_option_function<std::string>(name, keep, ops::field_help(field))
+              ->option_text("VALUE")
+              ->group(group);
+      // Alone, a switch is on.
+      if (field.type == ops::Field::Type::Boolean) option->expected(0, 1)->default_str("true");
     }
   }
 
@@ -207,6 +242,8 @@ class CommandLine {
   Tangents tangents_;
   Render render_;
   Cloth cloth_;
+  Bake bake_;
+  GameReady ready_;
   Studio studio_;
 };
 

@@ -10,16 +10,9 @@
 namespace moulage::cli {
 namespace {
 
-/// The `render` operation, checked, so that a mistyped option is named before any work.
-ops::Call picture_call(PictureFields fields, const std::string& path) {
+ops::Call picture_call(TypedFields fields, const std::string& path) {
   fields["path"] = path;
-  ops::Scope scope{.has_other_objects = true};
-  std::string step = R"({"op": "render")";
-  for (const auto& [name, value] : fields) {
-    step += text(R"(, "{0}": "${{{0}}}")", name);
-    scope.variables[name] = {value, value};
-  }
-  return ops::Call::parse(step + "}", scope);
+  return typed_call("render", fields);
 }
 
 }  // namespace

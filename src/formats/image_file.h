@@ -18,7 +18,13 @@ namespace moulage {
 /// The image's pixels, decoded if it has none. Errors name the image.
 [[nodiscard]] Bitmap decode_image(const Image& image);
 
+struct PngOptions {
+  bool grey = false;  ///< Only red is written
+  Bitmap low_bytes;   ///< If it has pixels, the file has 16 bits, and the bitmap has the high bytes
+};
+
 /// A PNG file, without an alpha channel if the bitmap is opaque.
-[[nodiscard]] Bytes encode_png(const Bitmap& bitmap, const Context& context);
+[[nodiscard]] Bytes encode_png(const Bitmap& bitmap, const Context& context,
+                               const PngOptions& options = {});
 
 }  // namespace moulage

@@ -1,3 +1,4 @@
 moulage_module(ops
   PUBLIC moulage::scene moulage::formats moulage::spatial moulage::cloth moulage::stroke
-  PRIVATE moulage::remesh moulage::render moulage::sculpt moulage::paint)
+  PRIVATE moulage::bake moulage::remesh moulage::render moulage::sculpt moulage::paint
+    moulage::unwrap)

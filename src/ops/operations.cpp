@@ -7,6 +7,7 @@
 
 namespace moulage::ops {
 
+void add_bake_operations(std::vector<Operation>& all);
 void add_canvas_operations(std::vector<Operation>& all);
 void add_cloth_operations(std::vector<Operation>& all);
 void add_file_operations(std::vector<Operation>& all);
@@ -22,6 +23,7 @@ void add_sculpt_operations(std::vector<Operation>& all);
 const std::vector<Operation>& operations() {
   static const std::vector<Operation> registry = [] {
     std::vector<Operation> all;
+    add_bake_operations(all);
     add_canvas_operations(all);
     add_cloth_operations(all);
     add_file_operations(all);

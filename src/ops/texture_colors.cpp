@@ -1,6 +1,7 @@
 #include "moulage/ops/texture_colors.h"
 
 #include <algorithm>
+#include <map>
 
 #include "moulage/core/color.h"
 #include "moulage/core/portable_math.h"
@@ -9,40 +10,57 @@
 namespace moulage::ops {
 namespace {
 
-int texel(double coordinate, int size, Wrap wrap) {
-  if (!std::isfinite(coordinate)) return 0;
-  if (wrap == Wrap::Repeat) coordinate -= std::floor(coordinate);
-  if (wrap == Wrap::Mirror) coordinate = std::abs(coordinate - 2 * std::round(coordinate / 2));
-  return static_cast<int>(std::clamp(coordinate * size, 0.0, size - 1.0));
+/// The texel that a whole number of texels along a side stands for.
+int wrapped(double texel, int size, Wrap wrap) {
+  if (texel >= 0 && texel < size) return static_cast<int>(texel);
+  if (!std::isfinite(texel)) return 0;
+  const double period = wrap == Wrap::Mirror ? 2 * size : size;
+  if (wrap != Wrap::Clamp) texel -= period * std::floor(texel / period);
+  if (wrap == Wrap::Mirror) texel = std::min(texel, period - 1 - texel);
+  return static_cast<int>(std::clamp(texel, 0.0, size - 1.0));
 }
 
 }  // namespace
 
-TextureColors::TextureColors(const Mesh& triangles, std::span<const Material> materials)
-    : mesh_(triangles), materials_(materials), slots_(materials.size()) {
+TextureColors::TextureColors(const Mesh& triangles, std::span<const Material> materials,
+                             Texture Material::* which)
+    : mesh_(triangles), materials_(materials), which_(which), slots_(materials.size()) {
+  std::map<const Image*, Bitmap> decoded;
   for (size_t slot = 0; slot < slots_.size(); ++slot) {
-    const Texture& texture = materials[slot].color_texture;
+    const Texture& texture = materials[slot].*which;
     const Attribute* uvs = triangles.find(attribute::uv_set(texture.uv_set));
     if (!texture || !uvs) continue;
-    slots_[slot] = {uvs, decode_image(*texture.image)};
+    Bitmap& pixels = decoded[texture.image.get()];
+    if (pixels.width == 0) pixels = decode_image(*texture.image);
+    const auto [sine, cosine] = portable::sin_cos(texture.rotation);
+    slots_[slot] = {uvs, pixels, {cosine, sine}};
     any_ = true;
+  }
+  const bool is_srgb = which == &Material::color_texture || which == &Material::emissive_texture;
+  for (int byte = 0; byte < 256; ++byte) {
+    from_byte_[byte] = is_srgb ? linear_from_srgb(byte / 255.0) : byte / 255.0;
   }
 }
 
-Vec4 TextureColors::operator()(uint32_t triangle, const Vec3& weights) const {
-  const auto& [uvs, pixels] = slots_[mesh_.material_of(triangle)];
+Vec4 TextureColors::with_alpha(uint32_t triangle, const Vec3& weights) const {
+  const auto& [uvs, pixels, turn] = slots_[mesh_.material_of(triangle)];
   if (!uvs) return Vec4(1);
-  const Texture& texture = materials_[mesh_.material_of(triangle)].color_texture;
+  const Texture& texture = materials_[mesh_.material_of(triangle)].*which_;
   Vec2 uv(0);
   for (int k = 0; k < 3; ++k) {
     const float* corner = mesh_.at_corner(*uvs, size_t{3} * triangle + k);
     uv += weights[k] * Vec2(corner[0], corner[1]) * texture.scale;
   }
-  const auto [sine, cosine] = portable::sin_cos(texture.rotation);
-  uv = texture.offset + Vec2(cosine * uv.x + sine * uv.y, cosine * uv.y - sine * uv.x);
-  const uint8_t* rgb = pixels.pixel(texel(uv.x, pixels.width, texture.wrap_u),
-                                    texel(uv.y, pixels.height, texture.wrap_v));
-  return Color{rgb[0] / 255.0, rgb[1] / 255.0, rgb[2] / 255.0}.linear();
+  uv = texture.offset + Vec2(turn.x * uv.x + turn.y * uv.y, turn.x * uv.y - turn.y * uv.x);
+  const Vec2 place = uv * Vec2(pixels.width, pixels.height) - 0.5, first = floor(place);
+  const Vec2 past = texture.nearest ? round(place - first) : place - first;
+  const auto at = [&](int across, int down) {
+    const uint8_t* rgba = pixels.pixel(wrapped(first.x + across, pixels.width, texture.wrap_u),
+                                       wrapped(first.y + down, pixels.height, texture.wrap_v));
+    return Vec4(from_byte_[rgba[0]], from_byte_[rgba[1]], from_byte_[rgba[2]], rgba[3] / 255.0);
+  };
+  if (!std::isfinite(past.x + past.y)) return at(0, 0);
+  return mix(mix(at(0, 0), at(1, 0), past.x), mix(at(0, 1), at(1, 1), past.x), past.y);
 }
 
 Material without_textures(Material material) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "moulage/mesh/mesh.h"
@@ -7,27 +8,35 @@
 
 namespace moulage::ops {
 
-/// The colours that a mesh's textures give its surface, so that they can outlive its UVs as vertex
-/// colours.
+/// The colours that one of its materials' textures gives a mesh's surface, so that they can outlive
+/// its UVs.
 class TextureColors {
  public:
-  /// The mesh must be of triangles. Both arguments must outlive this.
-  TextureColors(const Mesh& triangles, std::span<const Material> materials);
+  /// The mesh must be of triangles. It and the materials must outlive this.
+  TextureColors(const Mesh& triangles, std::span<const Material> materials,
+                Texture Material::* which = &Material::color_texture);
 
-  /// Whether any material has a colour texture that the mesh has UVs for.
+  /// Whether any material has such a texture that the mesh has UVs for.
   explicit operator bool() const { return any_; }
-  /// In linear light; white where there is no texture.
-  Vec4 operator()(uint32_t triangle, const Vec3& weights) const;
+  /// Filtered as a viewer would, and in linear light; white where there is no texture.
+  [[nodiscard]] Vec4 with_alpha(uint32_t triangle, const Vec3& weights) const;
+  /// The same, but opaque.
+  Vec4 operator()(uint32_t triangle, const Vec3& weights) const {
+    return {Vec3(with_alpha(triangle, weights)), 1};
+  }
 
  private:
   struct Slot {
     const Attribute* uvs = nullptr;
     Bitmap pixels;
+    Vec2 turn{0};  ///< The cosine and sine of its rotation
   };
 
   const Mesh& mesh_;
   std::span<const Material> materials_;
+  Texture Material::* which_;
   std::vector<Slot> slots_;
+  std::array<double, 256> from_byte_{};
   bool any_ = false;
 };
 
