@@ -118,6 +118,11 @@ void SceneView::upload() {
   const bool sculpts = is_mesh && editor.mode() == tools::Mode::Sculpt;
   const bool paints = is_mesh && editor.mode() == tools::Mode::Paint && editor.scene()[id].painting;
   const bool follows = follows_stroke_ && display == display_ && shell_.shader() == shader_;
+  const bool adds_channel =
+      paints && std::ranges::any_of(all_channels, [&](Channel channel) {
+        return !scene_.contains(id) ||
+               scene_[id].painting.shows(channel) != editor.scene()[id].painting.shows(channel);
+      });
   follows_stroke_ = editor.in_stroke();
   scene_ = editor.scene();
   display_ = display;
@@ -125,8 +130,8 @@ void SceneView::upload() {
 
   if (follows && follows_stroke_ && sculpts) {
     renderer_->update(id, editor.document().surface(id), shell_.context);
-  } else if (follows && follows_stroke_ && paints) {
-    renderer_->update(id, scene_[id].painting.paint(), shell_.context);
+  } else if (follows && follows_stroke_ && paints && !adds_channel) {
+    renderer_->update(id, scene_[id].painting, shell_.context);
   } else {
     LiveObjects live;
     if (sculpts) live[id] = &editor.document().surface(id);

@@ -8,6 +8,7 @@
 #include "moulage/ops/stroke_fields.h"
 #include "moulage/ops/workbench.h"
 #include "moulage/paint/tracing.h"
+#include "moulage/scene/painted_maps.h"
 #include "moulage/stroke/spline.h"
 
 namespace moulage::ops {
@@ -35,7 +36,7 @@ void prepare(Object& object, const Value& resolution, const Context& context) {
         known = std::make_shared<Image>(image->name, image->encoded, decode_image(*image));
       image = known;
     }
-    check_paintable(material);
+    check_paintable(material, Channel::Color);
     size = max(size, glm::ivec2(image->pixels.width, image->pixels.height));
   }
 
@@ -43,7 +44,8 @@ void prepare(Object& object, const Value& resolution, const Context& context) {
   const Painting blank =
       resolution ? blank_painting(resolution) : Painting(TiledImage(size.x, size.y));
   if (!object.painting) object.painting = blank;
-  const TiledImage &has = object.painting.paint(), &asked = blank.paint();
+  const TiledImage &has = object.painting.layers()[0][Channel::Color],
+                   &asked = blank.layers()[0][Channel::Color];
   if (resolution && (has.width() != asked.width() || has.height() != asked.height())) {
     fail("\"{}\" already has a texture of {} × {}; leave out \"resolution\"", object.name,
          has.width(), has.height());
@@ -92,7 +94,7 @@ paint::Target make_target(Step& step, ObjectId id) {
     object.geometry = mesh;
   }
   const Placement placement = placement_of(step.scene, id);
-  const TiledImage& image = object.painting.paint();
+  const TiledImage& image = object.painting.layers()[0][Channel::Color];
   return {step.workbench.surface(step.scene, id, step.context), placement,
           paint::MeshDabs(mesh, placement.world_from_object, {image.width(), image.height()},
                           step.context)};
@@ -104,8 +106,8 @@ class LivePaintStroke final : public LiveStroke {
       : scene_(step.scene),
         id_(id),
         target_(make_target(step, id)),
-        stroke_(scene_[id].painting.paint(), read_brush(step.args), read_view(step.args), target_,
-                step.context) {}
+        stroke_(scene_[id].painting.layers()[0][Channel::Color], read_brush(step.args),
+                read_view(step.args), target_, step.context) {}
 
   void move_to(const StrokePoint& sample) override {
     stroke_.move_to(sample);
@@ -131,7 +133,7 @@ void paint_stroke(Step& step) {
   const Placement placement = placement_of(step.scene, id);
   Object& object = step.scene.edit(id);
   prepare(object, args["resolution"], step.context);
-  TiledImage image = object.painting.paint();
+  TiledImage image = object.painting.layers()[0][Channel::Color];
   const Vec2 size(image.width(), image.height());
   const paint::Brush brush = read_brush(args);
 
@@ -160,7 +162,7 @@ void paint_stroke(Step& step) {
       image = paint::trace_screen(image, brush, moved, read_view(args), *target, step.context);
     }
   }
-  if (image == object.painting.paint()) {
+  if (image == object.painting.layers()[0][Channel::Color]) {
     step.context.warn(text("a stroke changed nothing on \"{}\"", object.name));
   }
   object.painting = Painting(std::move(image));
@@ -179,7 +181,7 @@ void check_stroke(const Value& args) {
 void fill(Step& step) {
   Object& object = step.scene.edit(step.mesh_object());
   prepare(object, step.args["resolution"], step.context);
-  TiledImage image = object.painting.paint();
+  TiledImage image = object.painting.layers()[0][Channel::Color];
   image.fill(step.args["color"].color());
   object.painting = Painting(std::move(image));
 }
@@ -200,7 +202,7 @@ void export_texture(Step& step) {
   }
   if (!object.painting) fail("\"{}\" has neither paint nor a colour texture", object.name);
   const Bytes png =
-      encode_png(object.painting.flattened(material, step.context)->pixels, step.context);
+      encode_png(painted_map(object, material, Channel::Color, step.context)->pixels, step.context);
   write_file(step.args["path"].path(), as_text(png.span()));
 }
 

@@ -16,9 +16,12 @@ Mat3 uv_transform(const Texture& texture) {
 
 }  // namespace
 
-GpuMaterial::GpuMaterial(Material material, Textures& textures, GLuint paint,
+GpuMaterial::GpuMaterial(Material material, Textures& textures, const PaintTextures& paint,
                          const std::string& vertex_macros)
-    : values(std::move(material)), macros(vertex_macros), alpha_macros(vertex_macros) {
+    : values(std::move(material)),
+      macros(vertex_macros),
+      alpha_macros(vertex_macros),
+      paint_(paint) {
   const auto add = [&](const Texture& texture, Texels texels, const char* macro,
                        const char* sampler_name, const char* transform_name) {
     if (!texture) return;
@@ -33,11 +36,12 @@ GpuMaterial::GpuMaterial(Material material, Textures& textures, GLuint paint,
   }
   add(values.color_texture, opaque ? Texels::Color : Texels::ColorWithAlpha, "COLOR_UV",
       "u_color_map", "u_color_transform");
-  if (paint != 0) {
-    macros += "#define PAINT\n";
-    paint_ = {paint, textures.sampler(values.color_texture)};
-  }
+  if (paint != PaintTextures()) paint_sampler_ = textures.sampler(values.color_texture);
+  if (paint[0] != 0) macros += "#define PAINT\n";
   if (!opaque) alpha_macros = macros;
+  for (size_t i = 1; i < paint.size(); ++i) {
+    if (paint[i] != 0) macros += text("#define PAINTED_{}\n", channel_names[i]);
+  }
   if (values.unlit) {
     macros += "#define UNLIT\n";
     return;
@@ -59,7 +63,11 @@ void GpuMaterial::bind(Program& program) const {
   program.set("u_emissive", values.emissive);
   program.set("u_normal_scale", values.normal_scale);
   program.set("u_occlusion_strength", values.occlusion_strength);
-  if (paint_.texture != 0) program.bind("u_paint", paint_.texture, paint_.sampler);
+  constexpr const char* names[] = {"u_paint", "u_painted_roughness", "u_painted_metallic",
+                                   "u_painted_height"};
+  for (size_t i = 0; i < paint_.size(); ++i) {
+    if (paint_[i] != 0) program.bind(names[i], paint_[i], paint_sampler_);
+  }
   for (const Map& map : maps_) {
     program.bind(map.sampler_name, map.texture.texture, map.texture.sampler);
     program.set(map.transform_name, map.transform);

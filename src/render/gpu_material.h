@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "moulage/render/gpu_paint.h"
 #include "moulage/render/program.h"
 #include "moulage/render/textures.h"
 
@@ -11,8 +12,8 @@ namespace moulage::render {
 /// A material with its textures on the GPU.
 class GpuMaterial {
  public:
-  /// `paint` is the texture of a GpuPaint that lies over it, or 0.
-  GpuMaterial(Material material, Textures& textures, GLuint paint = 0,
+  /// `paint` lies over it.
+  GpuMaterial(Material material, Textures& textures, const PaintTextures& paint = {},
               const std::string& vertex_macros = "");
 
   /// Sets its uniforms in a program that was compiled with its macros.
@@ -30,7 +31,8 @@ class GpuMaterial {
     Mat3 transform;
   };
   std::vector<Map> maps_;
-  GpuTexture paint_;
+  PaintTextures paint_;
+  GLuint paint_sampler_ = 0;
 };
 
 }  // namespace moulage::render

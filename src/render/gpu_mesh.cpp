@@ -8,6 +8,7 @@
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/seams.h"
 #include "moulage/mesh/triangulate.h"
+#include "moulage/mesh/uv_layout.h"
 #include "moulage/render/placement.h"
 #include "moulage/render/relief.h"
 #include "moulage/tangents/mesh_tangents.h"
@@ -64,7 +65,8 @@ GpuMesh::GpuMesh(const Mesh& source, const MeshNeeds& needs, const Context& cont
     const double relief = needs.relief.value_or(std::max({size.x, size.y, size.z}) / 50);
     bump_slope = relief / length_per_uv(mesh);
     if (needs.displacement) {
-      mesh.positions = displaced(mesh, decode_image(*needs.displacement), relief, context);
+      mesh.positions =
+          displaced(mesh, decode_image(*needs.displacement), relief, needs.level, context);
     }
   }
 

@@ -29,6 +29,7 @@ struct MeshNeeds {
   bool bumps = false;
   std::optional<double> relief;               ///< As in Look
   std::shared_ptr<const Image> displacement;  ///< Heights that move its vertices
+  double level = 0;                           ///< The height that moves nothing
   bool edges = false;
   Buffer<uint32_t> wires;  ///< Drawn in place of the edges
 

@@ -29,8 +29,6 @@ double height_at(const Bitmap& heights, Vec2 uv) {
          255;
 }
 
-Vec2 vec2_at(const float* row) { return {row[0], row[1]}; }
-
 }  // namespace
 
 Mesh with_any_uvs(const Mesh& triangles) {
@@ -58,36 +56,15 @@ Mesh with_any_uvs(const Mesh& triangles) {
   return result;
 }
 
-Vec2 length_per_uv(const Mesh& triangles) {
-  const Attribute& uvs = *triangles.find(attribute::uv);
-  Vec2 lengths(0);
-  double area = 0;
-  for (size_t first = 0; first < triangles.corners.size(); first += 3) {
-    Vec3 edge[2];
-    Vec2 step[2];
-    for (int k = 0; k < 2; ++k) {
-      edge[k] = triangles.positions[triangles.corners[first + k + 1]] -
-                triangles.positions[triangles.corners[first]];
-      step[k] = vec2_at(triangles.at_corner(uvs, first + k + 1)) -
-                vec2_at(triangles.at_corner(uvs, first));
-    }
-    // Each triangle's derivatives, times its area in the image.
-    lengths += Vec2(length(edge[0] * step[1].y - edge[1] * step[0].y),
-                    length(edge[1] * step[0].x - edge[0] * step[1].x));
-    area += std::abs(step[0].x * step[1].y - step[1].x * step[0].y);
-  }
-  return area > 0 && lengths.x * lengths.y > 0 ? lengths / area : Vec2(1);
-}
-
-std::vector<Vec3> displaced(const Mesh& mesh, const Bitmap& heights, double relief,
+std::vector<Vec3> displaced(const Mesh& mesh, const Bitmap& heights, double relief, double level,
                             const Context& context) {
   const Attribute& normals = *mesh.find(attribute::normal);
   const Attribute& uvs = *mesh.find(attribute::uv);
   const std::vector<uint32_t> twin = weld(mesh.positions.span(), context);
   std::vector<Vec4> sums(mesh.vertex_count(), Vec4(0));  // Of offsets, and their count
   for (size_t vertex = 0; vertex < sums.size(); ++vertex) {
-    const float* normal = normals.row(vertex);
-    const double height = relief * height_at(heights, vec2_at(uvs.row(vertex)));
+    const float *normal = normals.row(vertex), *uv = uvs.row(vertex);
+    const double height = relief * (height_at(heights, {uv[0], uv[1]}) - level);
     sums[twin[vertex]] += Vec4(height * Vec3(normal[0], normal[1], normal[2]), 1);
   }
   std::vector<Vec3> positions(sums.size());

@@ -11,12 +11,10 @@ namespace moulage::render {
 /// sphere if it is not.
 [[nodiscard]] Mesh with_any_uvs(const Mesh& triangles);
 
-/// The mean length of surface that one unit of u, and one of v, covers.
-[[nodiscard]] Vec2 length_per_uv(const Mesh& triangles);
-
-/// Each vertex moved along its normal by `relief` times the red of `heights` at its UV. Vertices
-/// that coincide move together, so seams stay shut. Every attribute must be on the vertices.
+/// Each vertex moved along its normal by `relief` times how far the red of `heights` at its UV is
+/// above `level`. Vertices that coincide move together, so seams stay shut. Every attribute must be
+/// on the vertices.
 [[nodiscard]] std::vector<Vec3> displaced(const Mesh& mesh, const Bitmap& heights, double relief,
-                                          const Context& context);
+                                          double level, const Context& context);
 
 }  // namespace moulage::render

@@ -271,7 +271,7 @@ size_t Renderer::update(ObjectId id, LiveSurface& surface, const Context& contex
   return state_->update(id, surface, context);
 }
 
-size_t Renderer::update(ObjectId id, const TiledImage& paint, const Context& context) {
+size_t Renderer::update(ObjectId id, const Painting& paint, const Context& context) {
   return state_->update(id, paint, context);
 }
 

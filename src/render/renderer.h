@@ -46,11 +46,12 @@ class Renderer {
   /// relief, wires or loose lines.
   void show(const Scene& scene, const LiveObjects& live, const Look& look, const Context& context);
 
-  /// Follows a stroke on an object that the last show() had as live, or with a painting; for any
-  /// other, these do nothing. They upload only what changed, and return how many bytes that was.
-  /// Ambient occlusion, whose cost follows the whole scene, stays as it was until the next show().
+  /// Follows a stroke on an object that the last show() had as live, or in a channel that had
+  /// paint; for any other, these do nothing. They upload only what changed, and return how many
+  /// bytes that was. Ambient occlusion, whose cost follows the whole scene, stays as it was until
+  /// the next show().
   size_t update(ObjectId id, LiveSurface& surface, const Context& context);
-  size_t update(ObjectId id, const TiledImage& paint, const Context& context);
+  size_t update(ObjectId id, const Painting& paint, const Context& context);
 
   /// Draws into the bottom left of the bound framebuffer, as sRGB that is not premultiplied.
   /// Shadow maps are kept for as long as they fit the scene and the camera.

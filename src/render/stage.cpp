@@ -55,15 +55,10 @@ class Stage::Builder {
                   return determinant(Mat3(m)) >= 0;
                 }).size();
     const Object& object = *placement.object;
-    paint_ = 0;
-    if (live_ && object.painting && styling.shows_paint()) {
-      stage_.paints_.insert(old_paints_.extract(placement.id));
-      GpuPaint& paint = stage_.paints_[placement.id];
-      paint.update(object.painting.paint(), context_);
-      paint_ = paint.texture();
-    }
     LiveSurface* live = live_ && live_->contains(placement.id) ? live_->at(placement.id) : nullptr;
-    if (live && live->surface().topology().triangle_count > 0) {
+    if (live && live->surface().topology().triangle_count == 0) live = nullptr;
+    paint_ = object.painting ? &add_painting(placement.id, object, live != nullptr) : nullptr;
+    if (live) {
       add_surface(placement.id, object, *live);
     } else if (object.geometry.mesh(context_).vertex_count() > 0) {
       add_mesh(object);
@@ -75,13 +70,33 @@ class Stage::Builder {
   Box world;
 
  private:
+  const GpuPainting& add_painting(ObjectId id, const Object& object, bool is_live) {
+    std::vector<Channel> channels;
+    for (const Channel channel : all_channels) {
+      // A picture has its paint in its materials, where only heights cannot go.
+      const bool is_due = live_ || (channel == Channel::Height && styling.shows_heights());
+      if (is_due && styling.shows(object, channel)) channels.push_back(channel);
+    }
+    const Mesh& mesh = is_live ? live_->at(id)->surface().base() : object.geometry.mesh(context_);
+    const bool has_islands = !is_live && !object.canvas && mesh.find(attribute::uv);
+    stage_.paints_.insert(old_paints_.extract(id));
+    GpuPainting& paint = stage_.paints_[id];
+    paint.show(object.painting, base_materials(object, mesh), channels,
+               has_islands ? &mesh : nullptr, context_);
+    return paint;
+  }
+
+  [[nodiscard]] PaintTextures paint_on(uint32_t slot) const {
+    return paint_ ? paint_->textures(slot) : PaintTextures();
+  }
+
   void add_mesh(const Object& object) {
     const Mesh& source = object.geometry.mesh(context_);
     const std::vector<Material> materials = styling.materials(
         object, live_ ? base_materials(object, context_) : final_materials(object, context_),
         source);
     const GpuMesh& mesh =
-        stage_.mesh_for(object.geometry, styling.needs(object, materials), context_);
+        stage_.mesh_for(object.geometry, styling.needs(object, materials, context_), context_);
     for (const Part& part : mesh.parts) {
       if (part.mode == GL_POINTS) stage_.points += part.count * copies_.size();
       const Material& own = materials[part.slot];
@@ -90,7 +105,7 @@ class Stage::Builder {
       } else if (!styling.is_wireframe() || object.wires.empty()) {
         const Material shown =
             part.mode == GL_TRIANGLES ? own : for_loose_parts(own, source, mesh.has_normals);
-        add_draws(list_for(own), {&mesh, material_for(shown, paint_), part});
+        add_draws(list_for(own), {&mesh, material_for(shown, paint_on(part.slot)), part});
       }
     }
     if (mesh.edges.count > 0) {
@@ -119,7 +134,7 @@ class Stage::Builder {
     surface.update(live, context_);
 
     const auto add = [&](std::vector<Draw>& list, GLenum mode, uint32_t slot,
-                         const Material& material, GLuint paint) {
+                         const Material& material, const PaintTextures& paint) {
       const Part part{mode, slot, 0, uint32_t(3 * live.surface().topology().triangle_count)};
       add_draws(list, {.material = material_for(material, paint, surface.macros(mode)),
                        .part = part,
@@ -129,9 +144,9 @@ class Stage::Builder {
     const std::vector<Material> materials =
         styling.materials(object, base_materials(object, base), base);
     for (uint32_t slot = 0; slot < materials.size(); ++slot) {
-      add(list_for(materials[slot]), GL_TRIANGLES, slot, materials[slot], paint_);
+      add(list_for(materials[slot]), GL_TRIANGLES, slot, materials[slot], paint_on(slot));
     }
-    if (with_edges) add(stage_.edges, GL_LINES, 0, {.color = line_color}, 0);
+    if (with_edges) add(stage_.edges, GL_LINES, 0, {.color = line_color}, {});
     add_copies(surface.mesh_from_unit(), surface.unit_bounds());
   }
 
@@ -140,7 +155,8 @@ class Stage::Builder {
   }
 
   /// Neighbours that are alike share one, which saves binding it again.
-  const GpuMaterial* material_for(Material material, GLuint paint = 0, std::string macros = "") {
+  const GpuMaterial* material_for(Material material, const PaintTextures& paint = {},
+                                  std::string macros = "") {
     std::deque<GpuMaterial>& materials = stage_.materials_;
     if (materials.empty() || materials.back().values != material || paint != last_paint_ ||
         macros != last_macros_) {
@@ -173,14 +189,14 @@ class Stage::Builder {
   const LiveObjects* live_;
   const Context& context_;
   std::map<ObjectId, CachedSurface> old_surfaces_;
-  std::map<ObjectId, GpuPaint> old_paints_;
-  GLuint last_paint_ = 0;
+  std::map<ObjectId, GpuPainting> old_paints_;
+  PaintTextures last_paint_{};
   std::string last_macros_;
 
   // Of the object that is being added.
   std::vector<Mat4> copies_;
   size_t mirrored_ = 0;  ///< How many of the copies, which are the last
-  GLuint paint_ = 0;
+  const GpuPainting* paint_ = nullptr;
 };
 
 void Stage::show(const Scene& scene, const LiveObjects* live, const Look& look,
@@ -235,7 +251,7 @@ size_t Stage::update(ObjectId id, LiveSurface& live, const Context& context) {
   return bytes;
 }
 
-size_t Stage::update(ObjectId id, const TiledImage& paint, const Context& context) {
+size_t Stage::update(ObjectId id, const Painting& paint, const Context& context) {
   const auto found = paints_.find(id);
   return found == paints_.end() ? 0 : found->second.update(paint, context);
 }

@@ -39,7 +39,7 @@ class Stage {
   void show(const Scene& scene, const LiveObjects* live, const Look& look, const Context& context);
   /// As in Renderer.
   size_t update(ObjectId id, LiveSurface& live, const Context& context);
-  size_t update(ObjectId id, const TiledImage& paint, const Context& context);
+  size_t update(ObjectId id, const Painting& paint, const Context& context);
 
   /// Calls `prepare` on each program that the pass takes into use.
   void draw(std::span<const Draw> draws, const Pass& pass, const Mat4& clip_from_stage,
@@ -80,7 +80,7 @@ class Stage {
 
   std::multimap<const void*, CachedMesh> meshes_;
   std::map<ObjectId, CachedSurface> surfaces_;
-  std::map<ObjectId, GpuPaint> paints_;
+  std::map<ObjectId, GpuPainting> paints_;
   std::deque<GpuMaterial> materials_;
   Textures textures_;
   gl::Buffer instance_buffer_;

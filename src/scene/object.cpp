@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "moulage/scene/painted_maps.h"
+
 namespace moulage {
 
 std::vector<Material> base_materials(const Object& object, const Context& context) {
@@ -20,7 +22,7 @@ std::vector<Material> base_materials(const Object& object, const Mesh& mesh) {
 std::vector<Material> final_materials(const Object& object, const Context& context) {
   std::vector<Material> materials = base_materials(object, context);
   if (object.painting) {
-    for (Material& material : materials) material = object.painting.applied_to(material, context);
+    for (Material& material : materials) material = painted_material(object, material, context);
   }
   return materials;
 }

@@ -33,6 +33,9 @@ struct Object {
   /// shape.
   std::optional<Canvas> canvas;
   Painting painting;
+  /// Once it has vertex paint, its materials are white, and this is the linear colour that they
+  /// had, which the eraser brings back.
+  std::optional<Vec3> bare_color;
 };
 
 /// The object's materials, one for every slot that its mesh uses, without its paint.

@@ -137,10 +137,18 @@ Scene Scene::only(ObjectId id) const {
 }
 
 bool Scene::shares(const Scene& other) const {
-  bool same = objects_.size() == other.objects_.size();
-  objects_.for_each_unshared(other.objects_,
-                             [&](size_t id) { same = same && objects_[id] == other.objects_[id]; });
+  bool same = objects_.size() == other.objects_.size() && bookmarks.shares(other.bookmarks);
+  for_each_changed(other, [&](ObjectId) { same = false; });
   return same;
+}
+
+void Scene::for_each_changed(const Scene& other, FunctionRef<void(ObjectId)> visit) const {
+  objects_.for_each_unshared(other.objects_, [&](size_t id) {
+    if (other.contains(id) ? objects_[id] != other.objects_[id] : contains(id)) visit(id);
+  });
+  for (ObjectId id = objects_.size(); id < other.objects_.size(); ++id) {
+    if (other.contains(id)) visit(id);
+  }
 }
 
 size_t Scene::bytes_beyond(const Scene& other) const {

@@ -4,10 +4,17 @@
 #include <string_view>
 #include <vector>
 
+#include "moulage/core/camera.h"
 #include "moulage/core/cow_table.h"
 #include "moulage/scene/object.h"
 
 namespace moulage {
+
+/// A view to come back to.
+struct Bookmark {
+  std::string name;
+  Camera camera;
+};
 
 /// A forest of objects. It is a value: a copy is cheap, and later edits to one never reach the
 /// other.
@@ -15,6 +22,8 @@ class Scene {
  public:
   /// How deep groups may nest.
   static constexpr int max_depth = 1024;
+
+  Buffer<Bookmark> bookmarks;
 
   /// Adds an object under `object.parent`. Names need not be unique, since a glTF's are not.
   ObjectId add(Object object);
@@ -46,6 +55,8 @@ class Scene {
 
   /// Whether this is a copy of `other` in which no object has been edited.
   [[nodiscard]] bool shares(const Scene& other) const;
+  /// Calls visit(id) for each object that only one scene has, or that was edited in either.
+  void for_each_changed(const Scene& other, FunctionRef<void(ObjectId)> visit) const;
   /// The memory that this scene holds and `other` does not share.
   [[nodiscard]] size_t bytes_beyond(const Scene& other) const;
 

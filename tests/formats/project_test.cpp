@@ -134,7 +134,9 @@ TEST_F(Projects, HoldTheWholeScene) {
     EXPECT_TRUE(is.instances == was.instances && is.wires == was.wires && is.canvas == was.canvas);
     EXPECT_TRUE(!was.geometry ? !is.geometry
                               : is.geometry.mesh(context) == was.geometry.mesh(context));
-    EXPECT_TRUE(!was.painting ? !is.painting : is.painting.paint() == was.painting.paint());
+    EXPECT_TRUE(!was.painting ? !is.painting
+                              : is.painting.layers()[0][Channel::Color] ==
+                                    was.painting.layers()[0][Channel::Color]);
     ASSERT_EQ(is.materials.size(), was.materials.size());
     if (is.materials.empty()) continue;
     EXPECT_TRUE(without_images(is.materials[0]) == without_images(was.materials[0]));
@@ -145,7 +147,8 @@ TEST_F(Projects, HoldTheWholeScene) {
   const Object &first = after.scene[ids[0]], &canvas = after.scene[after.scene.find("canvas")];
   EXPECT_EQ(first.geometry.identity(), after.scene[after.scene.find("copies")].geometry.identity());
   EXPECT_EQ(first.materials[0].color_texture.image, canvas.materials[0].normal_texture.image);
-  EXPECT_EQ(canvas.painting.paint().tile(0), canvas.painting.paint().tile(5));
+  EXPECT_EQ(canvas.painting.layers()[0][Channel::Color].tile(0),
+            canvas.painting.layers()[0][Channel::Color].tile(5));
   EXPECT_TRUE(opened(saved({})).scene.objects().empty());
 }
 

@@ -12,7 +12,7 @@ class PaintOps : public testing::Test {
   const Object& object(std::string_view name = "c") const {
     return session.scene()[session.scene().find(name)];
   }
-  const TiledImage& paint() const { return object().painting.paint(); }
+  const TiledImage& paint() const { return object().painting.layers()[0][Channel::Color]; }
   Bitmap exported() {
     const std::filesystem::path path = folder / "c.png";
     run(text(R"({{"op": "export.texture", "object": "c", "path": "{}"}})", path.string()));

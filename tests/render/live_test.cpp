@@ -197,14 +197,14 @@ TEST_F(LiveDrawing, UploadsOnlyTheTilesThatChanged) {
     const Bitmap before = frame(editor);
     for (const uint32_t tile : {8, 9, 27}) {
       paint_tile(tile);
-      const size_t bytes = editor.update(0, paint, context);
+      const size_t bytes = editor.update(0, Painting(paint), context);
       EXPECT_GT(bytes, 4 * Tile::area);
       EXPECT_LT(bytes, 6 * Tile::area);
     }
     canvas.painting = Painting(paint);
     EXPECT_LT(difference(frame(editor), picture(canvas)), 0.5);
     EXPECT_GT(difference(frame(editor), before), 2);
-    editor.update(0, start, context);
+    editor.update(0, Painting(start), context);
     EXPECT_EQ(frame(editor), before);
   }
 }

@@ -58,6 +58,10 @@ void check(const Material& material) {
 
 void check(const Canvas& canvas) {
   check_range("segments", canvas.segments, 1, Canvas::max_segments);
+  check_range("outline's length", std::ssize(canvas.outline), 0, Canvas::max_outline);
+  for (const Vec2 point : canvas.outline) {
+    if (!std::isfinite(point.x + point.y)) fail("its outline has a point that is not finite");
+  }
 }
 
 void check(const Object& object) {

@@ -5,7 +5,7 @@
 
 #include "moulage/formats/obj/groups.h"
 #include "moulage/mesh/surface_record.h"
-#include "moulage/scene/object.h"
+#include "moulage/scene/scene.h"
 
 /// The manifest's records. Each lay_out() lists one's fields for both the reader and the writer,
 /// which call io(key, member). These keys and words are the file format: never change one.
@@ -21,6 +21,9 @@ constexpr auto words_of(Transfer /*type*/) {
 constexpr auto words_of(Wrap /*type*/) { return std::array{"repeat", "clamp", "mirror"}; }
 constexpr auto words_of(AlphaMode /*type*/) { return std::array{"opaque", "mask", "blend"}; }
 constexpr auto words_of(BendAxis /*type*/) { return std::array{"x", "y"}; }
+constexpr auto words_of(BlendMode /*type*/) {
+  return std::array{"normal", "multiply", "screen", "overlay", "add"};
+}
 
 /// The types of array, by their elements.
 template <class T>
@@ -135,6 +138,7 @@ void lay_out(auto& io, Canvas& canvas) {
   io("bend", canvas.bend);
   io("bend_axis", canvas.bend_axis);
   io("segments", canvas.segments);
+  io("outline", canvas.outline);
 }
 
 void lay_out(auto& io, Object& object) {
@@ -149,6 +153,16 @@ void lay_out(auto& io, Object& object) {
   io("wires", object.wires);
   io("canvas", object.canvas);
   io("painting", object.painting);
+  io("bare_color", object.bare_color);
+}
+
+void lay_out(auto& io, Bookmark& bookmark) {
+  io("name", bookmark.name);
+  io("position", bookmark.camera.position);
+  io("target", bookmark.camera.target);
+  io("up", bookmark.camera.up);
+  io("fov", bookmark.camera.fov);
+  io("orthographic", bookmark.camera.orthographic);
 }
 
 void lay_out(auto& io, formats::ObjMarker& marker) {
@@ -161,17 +175,30 @@ void lay_out(auto& io, formats::ObjGroups& groups) {
   io("statements", groups.statements);
 }
 
-/// A TiledImage. Each tile is the number of an array, or no_index.
+/// A Layer. Each of its images is a list of tiles, or empty if it is blank, and each tile is the
+/// number of an array, or no_index.
 struct LayerRecord {
+  Layer layer{"Layer 1"};  ///< But for its images
   int width = 0;
   int height = 0;
-  Buffer<uint32_t> tiles;
+  std::array<Buffer<uint32_t>, all_channels.size() + 1> tiles;
+
+  /// The keys of `tiles`, and the images that they stand for.
+  static constexpr std::array keys{"tiles", "roughness_tiles", "metallic_tiles", "height_tiles",
+                                   "mask_tiles"};
+  TiledImage& image(size_t i) { return i < all_channels.size() ? layer.channels[i] : layer.mask; }
 };
 
-void lay_out(auto& io, LayerRecord& layer) {
-  io("width", layer.width);
-  io("height", layer.height);
-  io("tiles", layer.tiles);
+void lay_out(auto& io, LayerRecord& record) {
+  io("name", record.layer.name);
+  io("opacity", record.layer.opacity);
+  io("mode", record.layer.mode);
+  io("visible", record.layer.visible);
+  io("locked", record.layer.locked);
+  io("alpha_locked", record.layer.alpha_locked);
+  io("width", record.width);
+  io("height", record.height);
+  for (size_t i = 0; i < record.tiles.size(); ++i) io(LayerRecord::keys[i], record.tiles[i]);
 }
 
 }  // namespace moulage::project

@@ -61,6 +61,7 @@ class Reader {
     record_ = &manifest;
     (*this)("objects", objects);
     (*this)("editor", project.editor_state);
+    (*this)("bookmarks", project.scene.bookmarks.edit());
     check_hierarchy(objects);
     // A child may come before its parent.
     for (size_t i = 0; i < objects.size(); ++i) project.scene.add({});
@@ -234,19 +235,27 @@ class Reader {
   }
 
   Painting read_painting(const Json& entry) {
-    const Json::array_t& layers = items(entry, "layers");
-    if (layers.size() != 1) fail("it has {} layers, and must have one", layers.size());
-    const auto layer = decoded<LayerRecord>(layers[0]);
-    use_up(field(layers[0], "tiles"));
-    TiledImage paint(layer.width, layer.height);
-    if (layer.tiles.size() != paint.tile_count()) {
-      fail("it has {} tiles, and needs {}", layer.tiles.size(), paint.tile_count());
+    std::vector<Layer> layers;
+    for (const Json& stored : items(entry, "layers")) {
+      auto record = decoded<LayerRecord>(stored);
+      for (size_t i = 0; i < record.tiles.size(); ++i) {
+        use_up(field(stored, LayerRecord::keys[i]));
+        record.image(i) = read_tiles({record.width, record.height}, record.tiles[i]);
+      }
+      layers.push_back(std::move(record.layer));
     }
-    for (size_t i = 0; i < layer.tiles.size(); ++i) {
-      if (layer.tiles[i] == no_index) continue;
-      paint.set_tile(i, array_at<std::shared_ptr<Tile>>(layer.tiles[i]));
+    return {std::move(layers), gltf::number(entry, "relief", 0.01)};
+  }
+
+  TiledImage read_tiles(glm::ivec2 size, const Buffer<uint32_t>& tiles) const {
+    TiledImage image(size);
+    if (!tiles.empty() && tiles.size() != image.tile_count()) {
+      fail("it has {} tiles, and needs {}", tiles.size(), image.tile_count());
     }
-    return Painting(std::move(paint));
+    for (size_t i = 0; i < tiles.size(); ++i) {
+      if (tiles[i] != no_index) image.set_tile(i, array_at<std::shared_ptr<Tile>>(tiles[i]));
+    }
+    return image;
   }
 
   std::shared_ptr<const Source> read_source(const Json& entry) {

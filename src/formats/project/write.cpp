@@ -38,6 +38,7 @@ class Writer {
         {"images", std::move(images_.entries)},   {"paintings", std::move(paintings_.entries)},
         {"sources", std::move(sources_.entries)}, {"arrays", std::move(array_table_)},
         {"editor", encode(project.editor_state)}};
+    manifest_["bookmarks"] = encode(std::vector(scene.bookmarks.begin(), scene.bookmarks.end()));
   }
 
   void write(const std::filesystem::path& path) const {
@@ -167,16 +168,25 @@ class Writer {
   }
 
   Json encode(const Painting& painting) {
-    return paintings_.place_of(painting ? &painting.paint() : nullptr, [&]() -> Json {
-      const TiledImage& paint = painting.paint();
-      std::vector<uint32_t> tiles(paint.tile_count(), no_index);
-      for (size_t i = 0; i < tiles.size(); ++i) {
-        const auto* texels = reinterpret_cast<const unsigned char*>(paint.tile(i));
-        if (texels) tiles[i] = place_of_array(std::span(texels, sizeof(Tile)), array_type<Tile>, 2);
+    return paintings_.place_of(painting ? &painting.layers() : nullptr, [&]() -> Json {
+      Json layers = Json::array();
+      for (const Layer& layer : painting.layers()) {
+        LayerRecord record{layer, painting.size().x, painting.size().y};
+        for (size_t i = 0; i < record.tiles.size(); ++i)
+          record.tiles[i] = list_tiles(record.image(i));
+        layers.push_back(encode(record));
       }
-      const LayerRecord layer{paint.width(), paint.height(), std::move(tiles)};
-      return {{"layers", Json::array({encode(layer)})}};
+      return {{"layers", std::move(layers)}, {"relief", painting.relief()}};
     });
+  }
+
+  std::vector<uint32_t> list_tiles(const TiledImage& image) {
+    std::vector<uint32_t> tiles(image.blank() ? 0 : image.tile_count(), no_index);
+    for (size_t i = 0; i < tiles.size(); ++i) {
+      const auto* texels = reinterpret_cast<const unsigned char*>(image.tile(i));
+      if (texels) tiles[i] = place_of_array(std::span(texels, sizeof(Tile)), array_type<Tile>, 2);
+    }
+    return tiles;
   }
 
   Json encode(const std::shared_ptr<const Source>& source) {

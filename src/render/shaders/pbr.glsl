@@ -7,12 +7,14 @@ vec3 shade(Surface s) { return s.color; }
 
 #else
 
+#include "heights.glsl"
 #include "shadows.glsl"
 #include "studio.glsl"
 
 uniform float u_metallic, u_roughness, u_normal_scale, u_occlusion_strength;
 uniform vec3 u_emissive;
 uniform sampler2D u_finish_map, u_normal_map, u_occlusion_map, u_emissive_map;
+uniform sampler2D u_painted_roughness, u_painted_metallic;
 uniform mat3 u_finish_transform, u_normal_transform, u_occlusion_transform, u_emissive_transform;
 
 // GGX with height-correlated Smith shadowing, times pi.
@@ -39,6 +41,11 @@ vec3 with_bounces(float open, vec3 albedo) {
   return max(vec3(open), ((open * a + b) * open + c) * open);
 }
 
+float under_paint(float paper, sampler2D paint) {
+  vec2 texel = texture(paint, v_uv0, u_mip_bias).rg;
+  return texel.r + paper * (1 - texel.g);
+}
+
 vec3 shade(Surface s) {
   float metallic = u_metallic;
   float roughness = u_roughness;
@@ -54,6 +61,15 @@ vec3 shade(Surface s) {
   vec3 tilt = read_map(u_normal_map, u_normal_transform, NORMAL_UV).xyz * 2 - 1;
   tilt.xy *= u_normal_scale;
   n = unit_or(mat3(s.tangent, s.bitangent, n) * tilt, n);
+#endif
+#ifdef PAINTED_roughness
+  roughness = under_paint(roughness, u_painted_roughness);
+#endif
+#ifdef PAINTED_metallic
+  metallic = under_paint(metallic, u_painted_metallic);
+#endif
+#ifdef PAINTED_height
+  n = bumped(s, n);
 #endif
 #ifdef OCCLUSION_UV
   open = mix(1.0, read_map(u_occlusion_map, u_occlusion_transform, OCCLUSION_UV).r,

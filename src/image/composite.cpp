@@ -1,0 +1,177 @@
+#include "moulage/image/composite.h"
+
+#include <algorithm>
+
+#include "moulage/image/blend_kernels.h"
+
+namespace moulage {
+namespace {
+
+/// The most tiles whose surroundings a Compositor keeps: all of a 2048² image, twice.
+constexpr size_t most_surroundings = 2048;
+
+/// Appends the plies' tiles at that index, but for those that were never written.
+void gather(std::span<const Ply> stack, size_t index, std::vector<PlyTile>& tiles) {
+  for (const Ply& ply : stack) {
+    const Tile* paint = ply.paint.tile(index);
+    if (paint) tiles.push_back({paint, ply.mask.tile(index), float(ply.opacity), ply.mode});
+  }
+}
+
+bool needs_paper(std::span<const PlyTile> tiles) {
+  return std::ranges::any_of(tiles, [](const PlyTile& t) { return t.mode != BlendMode::Normal; });
+}
+
+bool is_as_it_stands(std::span<const PlyTile> tiles) {
+  return tiles.size() == 1 && !tiles[0].mask && tiles[0].opacity == 1 && !needs_paper(tiles);
+}
+
+/// One tile of the stack, which is a ply's own where that is all there is. `paper` is called only
+/// if a mode needs it.
+std::shared_ptr<Tile> merged(std::span<const Ply> stack, size_t index,
+                             FunctionRef<std::shared_ptr<const Tile>()> paper) {
+  std::vector<PlyTile> tiles;
+  gather(stack, index, tiles);
+  if (tiles.empty()) return nullptr;
+  if (is_as_it_stands(tiles)) {
+    const auto has_tile = [&](const Ply& ply) { return ply.paint.tile(index) != nullptr; };
+    return std::ranges::find_if(stack, has_tile)->paint.shared_tile(index);
+  }
+  const std::shared_ptr<const Tile> below = needs_paper(tiles) ? paper() : nullptr;
+  auto result = std::make_shared<Tile>();
+  blend_tiles(tiles, below ? *below : Tile::clear(), TilePart::whole(), *result);
+  return result;
+}
+
+/// The tiles in which a pair of plies differs, for any pair. Either list may be the longer.
+std::vector<uint32_t> changed_tiles(std::span<const Ply> now, std::span<const Ply> before) {
+  static const Ply none;
+  std::vector<uint32_t> indices;
+  const auto add = [&](size_t index) { indices.push_back(index); };
+  for (size_t i = 0; i < std::max(now.size(), before.size()); ++i) {
+    const Ply &a = i < now.size() ? now[i] : none, &b = i < before.size() ? before[i] : none;
+    if (a.opacity == b.opacity && a.mode == b.mode) {
+      a.paint.for_each_changed_tile(b.paint, add);
+      a.mask.for_each_changed_tile(b.mask, add);
+    } else {
+      a.paint.for_each_changed_tile({}, add);
+      b.paint.for_each_changed_tile({}, add);
+    }
+  }
+  std::ranges::sort(indices);
+  indices.erase(std::ranges::unique(indices).begin(), indices.end());
+  return indices;
+}
+
+void set_tiles(TiledImage& image, std::span<const uint32_t> indices, const Context& context,
+               FunctionRef<std::shared_ptr<Tile>(size_t)> make) {
+  std::vector<std::shared_ptr<Tile>> tiles(indices.size());
+  context.parallel_each(indices.size(), 8, [&](size_t k) { tiles[k] = make(indices[k]); });
+  for (size_t k = 0; k < indices.size(); ++k) image.set_tile(indices[k], std::move(tiles[k]));
+}
+
+bool is_plain(std::span<const Ply> stack) {
+  return stack.size() == 1 && stack[0].mask.blank() && stack[0].opacity == 1 &&
+         stack[0].mode == BlendMode::Normal;
+}
+
+}  // namespace
+
+TiledImage composite(std::span<const Ply> stack, const Paper& paper, const Context& context,
+                     size_t skipped) {
+  const std::span<const Ply> kept = stack.subspan(skipped);
+  if (is_plain(kept)) return kept[0].paint;
+  TiledImage image(kept[0].paint.size());
+  const PaperPress press(paper, image.size());
+  set_tiles(image, changed_tiles(kept, {}), context, [&](size_t index) {
+    return merged(kept, index, [&]() -> std::shared_ptr<const Tile> {
+      std::shared_ptr<const Tile> bare = press.tile(image.tile_origin(index));
+      std::vector<PlyTile> ground{{bare.get()}};
+      gather(stack.first(skipped), index, ground);
+      if (ground.size() == 1) return bare;
+      auto result = std::make_shared<Tile>();
+      blend_tiles(ground, Tile::clear(), TilePart::whole(), *result);
+      return result;
+    });
+  });
+  return image;
+}
+
+Vec4 composite_at(std::span<const Ply> stack, const Paper& paper, glm::ivec2 texel) {
+  const TiledImage& any = stack[0].paint;
+  const auto [index, at] = any.locate(texel);
+  const std::shared_ptr<Tile> tile = merged(
+      stack, index, [&] { return PaperPress(paper, any.size()).tile(any.tile_origin(index)); });
+  return tile ? tile->texel(at) : Vec4(0);
+}
+
+const TiledImage& Compositor::update(std::vector<Ply> stack, const Paper& paper,
+                                     const Context& context) {
+  std::vector<Ply> before = std::exchange(stack_, {});
+  const glm::ivec2 size = stack[0].paint.size();
+  if (before.empty() || size != image_.size() || paper != paper_) {
+    before.clear();
+    image_ = TiledImage(size);
+    press_.emplace(paper_ = paper, size);
+  }
+
+  bool is_alike = stack.size() == before.size();
+  std::vector<size_t> repainted;
+  for (size_t i = 0; is_alike && i < stack.size(); ++i) {
+    const Ply &now = stack[i], &was = before[i];
+    is_alike = now.opacity == was.opacity && now.mode == was.mode;
+    if (!now.paint.shares(was.paint) || !now.mask.shares(was.mask)) repainted.push_back(i);
+  }
+  if (is_plain(stack)) {
+    image_ = stack[0].paint;
+    surroundings_.clear();
+  } else if (is_alike && repainted.size() == 1) {
+    if (std::exchange(active_, repainted[0]) != repainted[0]) surroundings_.clear();
+    follow_active(stack, before[active_], context);
+  } else if (!is_alike || !repainted.empty()) {
+    surroundings_.clear();
+    set_tiles(image_, changed_tiles(stack, before), context, [&](size_t index) {
+      return merged(stack, index, [&] { return press_->tile(image_.tile_origin(index)); });
+    });
+  }
+  stack_ = std::move(stack);
+  return image_;
+}
+
+void Compositor::follow_active(std::span<const Ply> stack, const Ply& before,
+                               const Context& context) {
+  const Ply& active = stack[active_];
+  const std::vector<uint32_t> indices = changed_tiles({&active, 1}, {&before, 1});
+  if (surroundings_.size() > most_surroundings) surroundings_.clear();
+  std::vector<Surroundings*> around;
+  around.reserve(indices.size());
+  for (const uint32_t index : indices) around.push_back(&surroundings_[index]);
+
+  const auto stands_alone = [&](size_t i) {
+    return i == active_ || (i > active_ && stack[i].mode != BlendMode::Normal);
+  };
+  image_.edit_tiles(indices, context, [&](size_t k, Tile& result) {
+    const uint32_t index = indices[k];
+    Surroundings& known = *around[k];
+    const auto paper = [&] {
+      return known.paper ? known.paper : known.paper = press_->tile(image_.tile_origin(index));
+    };
+    const bool is_new = known.runs.empty();
+    for (size_t begin = 0, end = 1; is_new && begin < stack.size(); begin = end++) {
+      while (end < stack.size() && !stands_alone(begin) && !stands_alone(end)) ++end;
+      const std::span<const Ply> run = stack.subspan(begin, end - begin);
+      known.runs.emplace_back(begin, stands_alone(begin) ? nullptr : merged(run, index, paper));
+    }
+    std::vector<PlyTile> tiles;
+    tiles.reserve(known.runs.size());
+    for (const auto& [first, run] : known.runs) {
+      if (run) tiles.push_back({run.get()});
+      if (stands_alone(first)) gather(stack.subspan(first, 1), index, tiles);
+    }
+    TilePart part = difference(active.paint.tile(index), before.paint.tile(index));
+    part.add(difference(active.mask.tile(index), before.mask.tile(index)));
+    blend_tiles(tiles, needs_paper(tiles) ? *paper() : Tile::clear(), part, result);
+  });
+}
+
+}  // namespace moulage
