@@ -20,6 +20,7 @@ endforeach()
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 target_link_libraries(test_formats PRIVATE moulage::sculpt)
 target_link_options(test_ops PRIVATE "LINKER:--wrap=_Znwm")  # So that a test can exhaust memory
+target_link_libraries(test_ops PRIVATE moulage::bake)
 target_link_libraries(test_render PRIVATE moulage::sculpt OpenGL::OpenGL)
 
 # Studio's window, with real events, under an X server of its own at single and at double scale.

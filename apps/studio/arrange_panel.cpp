@@ -182,6 +182,8 @@ void fill_arrange_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
                       {"occlusion_texture", "Occlusion"},
                       {"normal_texture", "Normal map"},
                       {"normal_strength", "Height strength", 0, 4}});
+  add_decimate_section(shell, panel);
+  add_unwrap_section(shell, panel);
 }
 
 }  // namespace moulage::studio

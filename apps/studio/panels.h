@@ -11,6 +11,10 @@ void fill_sculpt_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 void fill_paint_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 
+/// For the selection.
+void add_decimate_section(Shell& shell, QBoxLayout& panel);
+void add_unwrap_section(Shell& shell, QBoxLayout& panel);
+
 /// Its shortcut works in that mode alone.
 inline void add_tool(Shell& shell, QBoxLayout& rail, tools::Mode mode, Command command) {
   command.enabled = [&shell, mode, also = command.enabled] {

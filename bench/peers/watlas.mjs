@@ -1,13 +1,24 @@
-// Usage: node watlas.mjs MESH.glb
+// Usage: node watlas.mjs MESH.stl
 // Unwraps with xatlas for a texture of 2048 texels and two of padding, and prints what it made.
-import { NodeIO } from '@gltf-transform/core';
+import fs from 'node:fs';
 import * as watlas from 'watlas';
 
 await watlas.Initialize();
-const model = await new NodeIO().read(process.argv[2]);
-const [primitive] = model.getRoot().listMeshes()[0].listPrimitives();
-const positions = Float32Array.from(primitive.getAttribute('POSITION')?.getArray() ?? []);
-const indices = Uint32Array.from(primitive.getIndices()?.getArray() ?? []);
+const file = fs.readFileSync(process.argv[2]);
+/** @type {Map<string, number>} */
+const numbers = new Map();
+/** @type {number[]} */
+const coordinates = [];
+// A binary STL has a header of 84 bytes, and then 50 for each triangle, of which 12 are its normal.
+const indices = Uint32Array.from({ length: 3 * file.readUInt32LE(80) }, (_, corner) => {
+  const at = 96 + 50 * Math.floor(corner / 3) + 12 * (corner % 3);
+  const point = [0, 4, 8].map((offset) => file.readFloatLE(at + offset));
+  const number = numbers.get(String(point)) ?? numbers.size;
+  if (number === numbers.size) coordinates.push(...point);
+  numbers.set(String(point), number);
+  return number;
+});
+const positions = Float32Array.from(coordinates);
 
 const start = performance.now();
 const atlas = new watlas.Atlas();

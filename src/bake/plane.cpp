@@ -4,25 +4,11 @@
 #include <cstring>
 
 #include "moulage/bake/frames.h"
-#include "moulage/core/color.h"
 #include "moulage/image/padding.h"
+#include "moulage/image/srgb_table.h"
 
 namespace moulage::bake {
 namespace {
-
-/// Interpolates in a table, to within a 16-bit step but for the darkest few values.
-float srgb_of(float linear) {
-  constexpr int steps = 4096;
-  static const auto table = [] {
-    std::array<float, steps + 2> values;
-    for (int i = 0; i < steps + 2; ++i)
-      values[i] = srgb_from_linear(double{1} * i * i / steps / steps);
-    return values;
-  }();
-  const float at = std::sqrt(linear > 0 ? std::min(linear, 1.0F) : 0) * steps;
-  const int below = static_cast<int>(at);
-  return table[below] + (table[below + 1] - table[below]) * (at - static_cast<float>(below));
-}
 
 /// A little over a half, so that a flat normal's 127.5 is 128 throughout, and not speckled.
 constexpr float rounding = 0.55F;

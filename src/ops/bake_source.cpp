@@ -15,16 +15,6 @@ bool any_has(std::span<const Material> materials, Texture Material::* texture) {
   return std::ranges::any_of(materials, [&](const Material& each) { return bool(each.*texture); });
 }
 
-/// An attribute of three or four numbers inside a triangle. A fourth that is absent is 1.
-Vec4 value_at(const Mesh& mesh, const Attribute& values, uint32_t triangle, const Vec3& weights) {
-  Vec4 sum(0);
-  for (int k = 0; k < 3; ++k) {
-    const float* row = mesh.at_corner(values, size_t{3} * triangle + k);
-    sum += weights[k] * Vec4(row[0], row[1], row[2], values.width > 3 ? row[3] : 1);
-  }
-  return sum;
-}
-
 }  // namespace
 
 BakeSource::BakeSource(const Scene& scene, std::span<const ObjectId> ids, const Context& context)

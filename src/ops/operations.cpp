@@ -11,6 +11,7 @@ void add_bake_operations(std::vector<Operation>& all);
 void add_canvas_operations(std::vector<Operation>& all);
 void add_cloth_operations(std::vector<Operation>& all);
 void add_file_operations(std::vector<Operation>& all);
+void add_low_poly_operations(std::vector<Operation>& all);
 void add_mask_operations(std::vector<Operation>& all);
 void add_material_operations(std::vector<Operation>& all);
 void add_paint_operations(std::vector<Operation>& all);
@@ -27,6 +28,7 @@ const std::vector<Operation>& operations() {
     add_canvas_operations(all);
     add_cloth_operations(all);
     add_file_operations(all);
+    add_low_poly_operations(all);
     add_mask_operations(all);
     add_material_operations(all);
     add_paint_operations(all);

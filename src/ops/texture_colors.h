@@ -8,6 +8,17 @@
 
 namespace moulage::ops {
 
+/// An attribute inside a triangle. A fourth number that it lacks is 1.
+[[nodiscard]] inline Vec4 value_at(const Mesh& triangles, const Attribute& values,
+                                   uint32_t triangle, const Vec3& weights) {
+  Vec4 sum(0, 0, 0, values.width < 4);
+  for (int k = 0; k < 3; ++k) {
+    const float* row = triangles.at_corner(values, size_t{3} * triangle + k);
+    for (int i = 0; i < 4 && i < values.width; ++i) sum[i] += weights[k] * row[i];
+  }
+  return sum;
+}
+
 /// The colours that one of its materials' textures gives a mesh's surface, so that they can outlive
 /// its UVs.
 class TextureColors {

@@ -44,19 +44,24 @@ Mesh decimate(const Mesh& mesh, const DecimateSettings& settings, const Context&
   dense = {};
 
   WedgeMesh after = before;
-  const Collapsed collapsed =
-      collapse_edges(after, {triangles, error}, context.part("Decimating", 0.7, 1));
+  Collapsed collapsed =
+      collapse_edges(after, {triangles, error}, context.part("Decimating", 0.7, 0.9));
+  if (const size_t least = after.triangle_count();
+      least > triangles && settings.error == infinity) {
+    // Everything that could go has gone, and with it the shape.
+    after = before;
+    const size_t enough = std::min(2 * least, (least + before.triangle_count()) / 2);
+    collapsed = collapse_edges(after, {enough, error}, context.part("Decimating", 0.9, 1));
+    context.warn(
+        text("decimation stopped at {} triangles, not {}: the mesh's holes, seams and hard edges "
+             "alone need {}",
+             after.triangle_count(), triangles, least));
+  }
   if (2 * after.triangle_count() <= before.triangle_count())
     fit(after, before, collapsed.heirs, context);
   if (collapsed.lost_parts > 0) {
     context.warn(text("{} of the mesh's separate parts were too small to keep any triangles",
                       collapsed.lost_parts));
-  }
-  if (after.triangle_count() > triangles && settings.error == infinity) {
-    context.warn(
-        text("decimation stopped at {} triangles, not {}: the mesh's holes, seams, hard edges and "
-             "borders need that many",
-             after.triangle_count(), triangles));
   }
   return source.rebuilt(before, after, collapsed.heirs, context);
 }

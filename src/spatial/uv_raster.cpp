@@ -5,7 +5,7 @@
 namespace moulage {
 namespace {
 
-constexpr int tile_side = 64;
+constexpr int tile_side = UvRaster::tile_side;
 /// Texels are listed column by column within strips of this many rows.
 constexpr int strip_rows = 4;
 

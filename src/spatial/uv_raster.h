@@ -15,6 +15,8 @@ using UvCorners = std::array<Vec2, 3>;
 
 /// Which triangle each texel of a square texture belongs to.
 struct UvRaster {
+  static constexpr int tile_side = 64;
+
   struct Texel {
     uint16_t x, y;
   };

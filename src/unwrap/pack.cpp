@@ -15,7 +15,7 @@ constexpr double good_coverage = 0.74;
 /// The coverage that it must gain to have e times the charts.
 constexpr double chart_price = 0.08;
 /// A chart of fewer triangles is never cut, since it is most likely one face of a low model.
-constexpr uint32_t least_triangles_to_cut = 24;
+constexpr uint32_t least_triangles_to_cut = 12;
 /// Among more charts than this, the smaller ones are placed with less searching.
 constexpr size_t many_charts = 400;
 

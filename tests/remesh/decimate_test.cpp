@@ -115,8 +115,10 @@ TEST(Decimate, CarriesEveryAttributeByItsRule) {
   globe.set({"JOINTS_0", Domain::Vertex, 4, joints, Transfer::Skin});
   globe.set({"WEIGHTS_0", Domain::Vertex, 4, weights, Transfer::Skin});
   globe.set(positions_as("TARGET_0/POSITION", globe));
-  const Mesh low = decimate(globe, {800}, context);
+  const Mesh low = decimate(globe, {400}, context);
   EXPECT_TRUE(Shape(low).closed());
+  EXPECT_EQ(low.face_count(), 400u);  // Though each pole has a UV for each of its triangles
+  EXPECT_LT(gap_from_sphere(low), 0.03);
   EXPECT_NEAR(uv_area(low), uv_area(globe), 0.03);
   for (size_t corner = 0; corner < low.corners.size(); ++corner) {
     const Vec3 p = normalize(low.positions[low.corners[corner]]);

@@ -149,13 +149,13 @@ class Collapser {
     });
     if (common != edge.side_count || (bridges && goal_.is_block && mesh_.locked[edge.to]))
       return false;
-    // No island may lose its last triangle, and no tip may close up like a book.
-    return !closes(edge) && std::ranges::all_of(std::span(edge.sides).first(edge.side_count),
-                                                [&](const Edge::Side& side) {
-                                                  const uint32_t tip =
-                                                      mesh_.corners[side.opposite()];
-                                                  return uses_[tip] > 1;
-                                                });
+    // A tip with one triangle is an island's last, unless it is the pole of a globe.
+    const auto stays = [&](const Edge::Side& side) {
+      return uses_[mesh_.corners[side.opposite()]] > 1;
+    };
+    return !closes(edge) &&
+           (freedoms_[edge.from] == Freedom::Free ||
+            std::ranges::all_of(std::span(edge.sides).first(edge.side_count), stays));
   }
 
   /// Whether both ends have a triangle on the two tips, which would then lie back to back.
@@ -278,11 +278,10 @@ class Collapser {
       const double limit = 1.2 * offers_[order[std::min(quota, order.size() - 1)]].cost;
       quota += !take(offer, limit);
     }
-    // Only what has a penalty is left.
-    for (size_t rank = 0;
-         rank < order.size() && triangles_ > goal_.triangles &&
-         before - triangles_ <= before / 200 && quota >= order.size() && goal_.error == infinity;
-         ++rank) {
+    // Where only offers with a penalty are left, a count needs some of them.
+    const bool saw_all = quota >= order.size();
+    for (size_t rank = 0; rank < order.size() && saw_all && goal_.error == infinity; ++rank) {
+      if (triangles_ <= goal_.triangles || before - triangles_ > before / 200) break;
       const Offer& offer = offers_[order[rank]];
       if (!touched_[offer.from] && !touched_[offer.to]) take(offer, infinity);
     }
@@ -293,7 +292,8 @@ class Collapser {
     }
     mesh_.corners.resize(kept);
     rings_ = Rings(mesh_);
-    return triangles_ < before;
+    // A pass over every edge that gains next to nothing is the last.
+    return before - triangles_ > (saw_all ? before / 2000 : 0);
   }
 
   WedgeMesh& mesh_;

@@ -128,6 +128,24 @@ void Source::add_values(WedgeMesh& wedges, double color_length) const {
   }
 }
 
+/// For each heir, or for its point if normals are on vertices. It is zero where they cancel out.
+std::vector<Vec3> Source::mean_normals(const WedgeMesh& before,
+                                       std::span<const uint32_t> heirs) const {
+  const Attribute& normals = *mesh_.find(attribute::normal);
+  const bool on_corners = normals.domain == Domain::Corner;
+  std::vector<Vec4> sums(heirs.size(), Vec4(0));
+  for (size_t corner = 0; corner < before.corners.size(); ++corner) {
+    const uint32_t wedge = before.corners[corner], old = before.origins[wedge];
+    const float* n = normals.row(on_corners ? first_corners_[old] : point_of(old));
+    sums[on_corners ? heirs[wedge] : before.points[heirs[wedge]]] +=
+        length(before.area_vector(corner / 3)) * Vec4(n[0], n[1], n[2], 1);
+  }
+  std::vector<Vec3> means;
+  for (const Vec4& sum : sums)
+    means.push_back(length(Vec3(sum)) > 0.3 * sum.w ? normalized(sum) : Vec3(0));
+  return means;
+}
+
 Mesh Source::rebuilt(const WedgeMesh& before, const WedgeMesh& after,
                      std::span<const uint32_t> heirs, const Context& context) const {
   struct Foot {
@@ -190,6 +208,17 @@ Mesh Source::rebuilt(const WedgeMesh& before, const WedgeMesh& after,
   }
   blend_domain(result, Domain::Vertex, vertex_blends, context);
   blend_domain(result, Domain::Corner, corner_blends, context);
+  // One point's normal might be that of a narrow ledge, and would smudge the large faces around it.
+  const auto normals = std::ranges::find(result.attributes, attribute::normal, &Attribute::name);
+  if (normals != result.attributes.end() && normals->width == 3) {
+    const std::vector<Vec3> means = mean_normals(before, heirs);
+    const bool on_corners = normals->domain == Domain::Corner;
+    float* values = normals->values.edit().data();
+    for (size_t c = 0; c < corners.size(); ++c) {
+      const Vec3f mean = means[on_corners ? after.corners[c] : after.point_at(c)];
+      if (mean != Vec3f(0)) std::copy_n(&mean.x, 3, values + 3 * (on_corners ? c : corners[c]));
+    }
+  }
   result.positions = std::move(positions);
   result.corners = std::move(corners);
   result.face_materials = std::move(materials);

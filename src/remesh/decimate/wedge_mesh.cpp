@@ -57,8 +57,7 @@ Fan::Fan(const WedgeMesh& mesh, std::span<const uint32_t> ring) {
     manifold &= !other->follows;
     other->follows = true;
     blade.follower = other - blades.begin();
-    seams += mesh.corners[blade.corner] != mesh.corners[other->corner] ||
-             mesh.corners[far] != mesh.corners[next_corner(other->corner)];
+    seams += mesh.corners[blade.corner] != mesh.corners[other->corner];
   }
   if (!manifold) return;
   const uint32_t first =

@@ -55,7 +55,7 @@ class Rings {
 struct Fan {
   bool manifold = true;  ///< They are one fan, and all face the same way
   bool open = false;
-  int seams = 0;  ///< Edges across which a wedge changes
+  int seams = 0;  ///< Edges across which its own wedge changes
 
   Fan(const WedgeMesh& mesh, std::span<const uint32_t> ring);
 };
