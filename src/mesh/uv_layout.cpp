@@ -5,14 +5,11 @@
 namespace moulage {
 namespace {
 
-/// Rows of texels that one task covers.
-constexpr int band_height = 64;
-
 Vec2 vec2_at(const float* row) { return {row[0], row[1]}; }
 
-/// Marks the triangle's texels in rows `top` to `bottom`.
-void cover(const UvTriangle& triangle, double margin, int top, int bottom, int width,
-           uint8_t* covered) {
+/// Visits the triangle's runs in rows `top` to `bottom`.
+void scan(size_t index, const UvTriangle& triangle, double margin, int top, int bottom, int width,
+          FunctionRef<void(const UvRun&)> visit) {
   const std::array<Vec3, 3> edges = triangle.edges(margin);
   const Vec2 low = triangle.low() - margin - 0.5, high = triangle.high() + margin - 0.5;
   top = std::max(top, static_cast<int>(std::ceil(low.y)));
@@ -24,9 +21,7 @@ void cover(const UvTriangle& triangle, double margin, int top, int bottom, int w
       if (edge.x < 0) right = std::min(right, -at_first / edge.x);
       if (edge.x == 0 && at_first < 0) right = -1;
     }
-    if (left > right) continue;
-    uint8_t* row = covered + static_cast<size_t>(y) * width;
-    std::fill(row + static_cast<int>(std::ceil(left)), row + static_cast<int>(right) + 1, 1);
+    if (std::ceil(left) <= right) visit({index, triangle, y, int(std::ceil(left)), int(right)});
   }
 }
 
@@ -54,39 +49,48 @@ std::array<Vec3, 3> UvTriangle::edges(double margin) const {
   return result;
 }
 
-std::vector<uint8_t> uv_coverage(const Mesh& triangles, glm::ivec2 size, double margin,
-                                 const Context& context) {
+Vec3 UvTriangle::weights(Vec2 point) const {
+  const Vec2 a = corners[1] - corners[0], b = corners[2] - corners[0], p = point - corners[0];
+  const Vec2 shares = Vec2(p.x * b.y - p.y * b.x, a.x * p.y - a.y * p.x) / turn();
+  return {1 - shares.x - shares.y, shares};
+}
+
+void for_each_uv_run(const Mesh& triangles, glm::ivec2 size, double margin, const Context& context,
+                     FunctionRef<void(const UvRun&)> visit) {
   const Attribute& uvs = *triangles.find(attribute::uv);
   const Vec2 extent(size);
   margin += 1e-6;  // So that a texel on an edge between two triangles is in one
-  std::vector<uint8_t> covered(static_cast<size_t>(size.x) * size.y);
-  std::vector<std::vector<UvTriangle>> bands((size.y + band_height - 1) / band_height);
+  const auto band_at = [&](double y) {
+    return int(std::clamp(y, 0.0, size.y - 1.0)) / uv_band_height;
+  };
+  std::vector<std::vector<std::pair<size_t, UvTriangle>>> bands(band_at(size.y) + 1);
   for (size_t index = 0; index < triangles.face_count(); ++index) {
     const UvTriangle triangle(triangles, uvs, index, extent);
     if (!triangle.has_area()) continue;
     const Vec2 first = floor(triangle.low() / extent);
-    const Vec2 repeats = ceil(triangle.high() / extent) - first;
-    if (std::max(repeats.x, repeats.y) > most_uv_repeats) {
-      std::ranges::fill(covered, 1);
-      return covered;
-    }
-    for (int i = 0, columns = int(repeats.x); i < columns * int(repeats.y); ++i) {
+    const glm::ivec2 repeats(min(ceil(triangle.high() / extent) - first, 1.0 * most_uv_repeats));
+    for (int i = 0; i < repeats.x * repeats.y; ++i) {
       UvTriangle moved = triangle;
-      for (Vec2& corner : moved.corners)
-        corner -= (first + Vec2(i % columns, i / columns)) * extent;
-      const auto band = [&](double y) {
-        return int(std::clamp(y, 0.0, size.y - 1.0)) / band_height;
-      };
-      for (int k = band(moved.low().y - margin); k <= band(moved.high().y + margin); ++k) {
-        bands[k].push_back(moved);
+      const glm::ivec2 repeat(i % repeats.x, i / repeats.x);
+      for (Vec2& corner : moved.corners) corner -= (first + Vec2(repeat)) * extent;
+      for (int k = band_at(moved.low().y - margin); k <= band_at(moved.high().y + margin); ++k) {
+        bands[k].emplace_back(index, moved);
       }
     }
   }
   context.parallel_each(bands.size(), 1, [&](size_t band) {
-    const int top = int(band) * band_height, bottom = std::min(top + band_height, size.y) - 1;
-    for (const UvTriangle& each : bands[band]) {
-      cover(each, margin, top, bottom, size.x, covered.data());
-    }
+    const int top = int(band) * uv_band_height, bottom = std::min(top + uv_band_height, size.y) - 1;
+    for (const auto& [index, each] : bands[band])
+      scan(index, each, margin, top, bottom, size.x, visit);
+  });
+}
+
+std::vector<uint8_t> uv_coverage(const Mesh& triangles, glm::ivec2 size, double margin,
+                                 const Context& context) {
+  std::vector<uint8_t> covered(static_cast<size_t>(size.x) * size.y);
+  for_each_uv_run(triangles, size, margin, context, [&](const UvRun& run) {
+    uint8_t* row = &covered[static_cast<size_t>(run.y) * size.x];
+    std::fill(row + run.first_x, row + run.last_x + 1, 1);
   });
   return covered;
 }

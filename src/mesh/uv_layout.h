@@ -24,13 +24,29 @@ struct UvTriangle {
   /// Twice its signed area.
   [[nodiscard]] double turn() const;
   [[nodiscard]] bool has_area() const { return std::isfinite(turn()) && std::abs(turn()) > 1e-9; }
+  /// Barycentric, for a point of its plane.
+  [[nodiscard]] Vec3 weights(Vec2 point) const;
   /// A point is in it, or within `margin` of it along both x and y, where dot(edge, (x, y, 1)) ≥ 0
   /// for all three.
   [[nodiscard]] std::array<Vec3, 3> edges(double margin) const;
 };
 
-/// For each texel, row by row, 1 if its middle is within `margin` texels of a triangle. UVs outside
-/// 0…1 repeat the image.
+/// The texels of one row whose middles are in a triangle, with both ends included.
+struct UvRun {
+  size_t index;
+  const UvTriangle& triangle;  ///< Moved to the repeat of the image that the run is in
+  int y, first_x, last_x;
+};
+
+inline constexpr int uv_band_height = 64;
+
+/// Calls `visit` for each run of each triangle, widened by `margin` texels. UVs outside 0…1 repeat
+/// the image. Threads take bands of uv_band_height rows, and within one the triangles come in
+/// order.
+void for_each_uv_run(const Mesh& triangles, glm::ivec2 size, double margin, const Context& context,
+                     FunctionRef<void(const UvRun&)> visit);
+
+/// For each texel, row by row, 1 if it is in such a run.
 [[nodiscard]] std::vector<uint8_t> uv_coverage(const Mesh& triangles, glm::ivec2 size,
                                                double margin, const Context& context);
 

@@ -1,6 +1,7 @@
 #include "moulage/ops/camera_field.h"
 
 #include "moulage/core/error.h"
+#include "moulage/core/names.h"
 
 namespace moulage::ops {
 
@@ -27,6 +28,16 @@ Camera read_camera(const Value& camera) {
     fail("camera: its position is its target, so it looks in no direction; move one of them");
   }
   return result;
+}
+
+const Bookmark& find_bookmark(const Scene& scene, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Bookmark& bookmark : scene.bookmarks) {
+    if (bookmark.name == name) return bookmark;
+    names.push_back(bookmark.name);
+  }
+  fail("no bookmark is named \"{}\"; {}", name,
+       names.empty() ? "bookmark.set makes one" : suggestion(name, names));
 }
 
 }  // namespace moulage::ops

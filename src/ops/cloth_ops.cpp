@@ -84,7 +84,7 @@ cloth::Sheet canvas_sheet(const Object& object, const Context& context) {
   }
   const int side = object.canvas->segments + 1;
   Mesh mesh = object.geometry.mesh(context);
-  if (mesh.corners != object.canvas->mesh().corners) {
+  if (!object.canvas->outline.empty() || mesh.corners != object.canvas->mesh().corners) {
     fail("\"{}\" is no longer a grid, which springs need", object.name);
   }
   mesh.erase(attribute::normal);

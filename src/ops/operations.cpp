@@ -11,6 +11,7 @@ void add_bake_operations(std::vector<Operation>& all);
 void add_canvas_operations(std::vector<Operation>& all);
 void add_cloth_operations(std::vector<Operation>& all);
 void add_file_operations(std::vector<Operation>& all);
+void add_layer_operations(std::vector<Operation>& all);
 void add_low_poly_operations(std::vector<Operation>& all);
 void add_mask_operations(std::vector<Operation>& all);
 void add_material_operations(std::vector<Operation>& all);
@@ -20,6 +21,7 @@ void add_remesh_operations(std::vector<Operation>& all);
 void add_render_operations(std::vector<Operation>& all);
 void add_scene_operations(std::vector<Operation>& all);
 void add_sculpt_operations(std::vector<Operation>& all);
+void add_texture_operations(std::vector<Operation>& all);
 
 const std::vector<Operation>& operations() {
   static const std::vector<Operation> registry = [] {
@@ -28,6 +30,7 @@ const std::vector<Operation>& operations() {
     add_canvas_operations(all);
     add_cloth_operations(all);
     add_file_operations(all);
+    add_layer_operations(all);
     add_low_poly_operations(all);
     add_mask_operations(all);
     add_material_operations(all);
@@ -37,6 +40,7 @@ const std::vector<Operation>& operations() {
     add_render_operations(all);
     add_scene_operations(all);
     add_sculpt_operations(all);
+    add_texture_operations(all);
     std::ranges::sort(all, {}, &Operation::name);
     return all;
   }();

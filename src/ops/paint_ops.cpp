@@ -1,273 +1,230 @@
-#include <map>
-
+// Strokes and decals.
 #include "moulage/core/error.h"
-#include "moulage/formats/image_file.h"
-#include "moulage/ops/camera_field.h"
-#include "moulage/ops/live.h"
-#include "moulage/ops/resolution_field.h"
+#include "moulage/ops/painter.h"
 #include "moulage/ops/stroke_fields.h"
-#include "moulage/ops/workbench.h"
-#include "moulage/paint/tracing.h"
-#include "moulage/scene/painted_maps.h"
 #include "moulage/stroke/spline.h"
 
 namespace moulage::ops {
 namespace {
 
-constexpr int default_side = 1024;
+struct NumberField {
+  const char* name;
+  double paint::Brush::* member;
+};
+constexpr NumberField number_fields[] = {
+    {"radius", &paint::Brush::radius},       {"pixel_radius", &paint::Brush::radius},
+    {"opacity", &paint::Brush::opacity},     {"hardness", &paint::Brush::hardness},
+    {"flow", &paint::Brush::flow},           {"spacing", &paint::Brush::spacing},
+    {"roundness", &paint::Brush::roundness}, {"angle", &paint::Brush::angle},
+    {"grain", &paint::Brush::grain},         {"stabiliser", &paint::Brush::stabiliser}};
 
-/// Decodes the colour textures that paint will lie over, and gives the object a painting if it has
-/// none: of the size asked for, or else of its largest texture.
-void prepare(Object& object, const Value& resolution, const Context& context) {
-  if (!object.geometry.mesh(context).find(attribute::uv)) {
-    fail(
-        "\"{}\" has no UVs, so it cannot hold paint; material.set gives it a colour, and "
-        "add.sphere takes \"uvs\": true",
-        object.name);
-  }
-  glm::ivec2 size(0);
-  std::map<std::shared_ptr<const Image>, std::shared_ptr<const Image>> decoded;
-  for (Material& material : object.materials) {
-    std::shared_ptr<const Image>& image = material.color_texture.image;
-    if (!image) continue;
-    if (image->pixels.rgba.empty()) {
-      std::shared_ptr<const Image>& known = decoded[image];
-      if (!known)
-        known = std::make_shared<Image>(image->name, image->encoded, decode_image(*image));
-      image = known;
-    }
-    check_paintable(material, Channel::Color);
-    size = max(size, glm::ivec2(image->pixels.width, image->pixels.height));
-  }
+struct CurveField {
+  const char* name;
+  const char* help;
+  Curve paint::Brush::* member;
+  double when_off;
+};
+constexpr CurveField curve_fields[] = {
+    {"pressure_size", "Whether pressure scales the radius, or [pressure, effect] points",
+     &paint::Brush::pressure_size, 1},
+    {"pressure_flow", "Whether pressure scales the flow, or [pressure, effect] points",
+     &paint::Brush::pressure_flow, 1},
+    {"tilt_size", "Whether leaning widens it, up to three times, or [lean, effect] points",
+     &paint::Brush::tilt_size, 0},
+    {"tilt_softness", "Whether leaning takes away its hardness, or [lean, effect] points",
+     &paint::Brush::tilt_softness, 0}};
 
-  if (size.x == 0) size = glm::ivec2(default_side);
-  const Painting blank =
-      resolution ? blank_painting(resolution) : Painting(TiledImage(size.x, size.y));
-  if (!object.painting) object.painting = blank;
-  const TiledImage &has = object.painting.layers()[0][Channel::Color],
-                   &asked = blank.layers()[0][Channel::Color];
-  if (resolution && (has.width() != asked.width() || has.height() != asked.height())) {
-    fail("\"{}\" already has a texture of {} × {}; leave out \"resolution\"", object.name,
-         has.width(), has.height());
+/// `brush` with whichever of its numbers, its curves and its symmetry the step gives.
+paint::Brush with_settings(paint::Brush brush, const Value& args, bool is_flat) {
+  for (const auto& [name, member] : number_fields) {
+    if (const Value given = args[name]) brush.*member = given.number();
   }
+  for (const CurveField& field : curve_fields) {
+    if (const Value given = args[field.name])
+      brush.*field.member = read_curve(given, field.when_off);
+  }
+  brush.symmetry = read_symmetry(args, is_flat ? 2 : 1);
+  return brush;
 }
 
-paint::Brush read_brush(const Value& args) {
-  paint::Brush brush = paint::brush_named(args["brush"].text());
-  brush.color = args["color"].color();
-  brush.radius = args[args["radius"] ? "radius" : "pixel_radius"].number();
-  brush.opacity = args["opacity"].number();
-  if (const Value hardness = args["hardness"]) brush.hardness = hardness.number();
-  if (const Value flow = args["flow"]) brush.flow = flow.number();
-  if (const Value spacing = args["spacing"]) brush.spacing = spacing.number();
+bool is_flat(const Easel& easel) { return easel.object().canvas || easel.step().args["uv"]; }
+
+paint::Brush read_brush(const Easel& easel) {
+  const Value& args = easel.step().args;
+  paint::Brush brush =
+      with_settings(paint::brush_named(args["brush"].text()), args, is_flat(easel));
+  if (const Value path = args["tip"]) {
+    brush.tip = std::make_shared<paint::Tip>(read_image(path), paint::Tip::Use::Shape);
+  }
   return brush;
 }
 
 std::vector<StrokePoint> read_samples(const Value& args) {
-  const auto points = args["path"] ? read_points(args, "path", 3)
-                                   : read_points(args, args["uv"] ? "uv" : "screen", 2);
+  std::vector<StrokePoint> points = args["path"]
+                                        ? read_points(args, "path", 3)
+                                        : read_points(args, args["uv"] ? "uv" : "screen", 2);
+  if (args["straight"].boolean()) return {points.front(), points.back()};
   return args["smooth"].boolean() ? spline_through(points) : points;
 }
 
-/// The shape of a texel, with its width as the unit. Only a canvas's are known without a place on
-/// the surface; any other mesh's are taken to be square.
-paint::Mat2 texel_shape(const Object& object, const Mat3& world_from_object, Vec2 uv, Vec2 size) {
-  if (!object.canvas) return paint::Mat2(1);
-  const auto shape_at = [&](Vec2 at) {
-    const Canvas::Point point = object.canvas->at(at);
-    return paint::texel_shape(world_from_object * point.per_u / size.x,
-                              world_from_object * point.per_v / size.y);
-  };
-  return shape_at(clamp(uv, 0.0, 1.0)) / shape_at(Vec2(0.5))[0][0];
-}
-
-paint::View read_view(const Value& args) {
-  return {read_camera(args["camera"]), args["size"].vec2(), bool(args["pixel_radius"])};
-}
-
-/// For an object that prepare() has seen.
-paint::Target make_target(Step& step, ObjectId id) {
-  Object& object = step.scene.edit(id);
-  // Dynamic detail numbers a surface's faces in its own way, until it is made again.
-  const Mesh mesh = object.geometry.mesh(step.context);
-  if (step.workbench.surface(step.scene, id, step.context).surface().topology().edited) {
-    object.geometry = mesh;
-  }
-  const Placement placement = placement_of(step.scene, id);
-  const TiledImage& image = object.painting.layers()[0][Channel::Color];
-  return {step.workbench.surface(step.scene, id, step.context), placement,
-          paint::MeshDabs(mesh, placement.world_from_object, {image.width(), image.height()},
-                          step.context)};
-}
-
-class LivePaintStroke final : public LiveStroke {
- public:
-  LivePaintStroke(Step& step, ObjectId id)
-      : scene_(step.scene),
-        id_(id),
-        target_(make_target(step, id)),
-        stroke_(scene_[id].painting.layers()[0][Channel::Color], read_brush(step.args),
-                read_view(step.args), target_, step.context) {}
-
-  void move_to(const StrokePoint& sample) override {
-    stroke_.move_to(sample);
-    show();
-  }
-  void finish() override {
-    stroke_.lift();
-    show();
-  }
-
- private:
-  void show() { scene_.edit(id_).painting = Painting(stroke_.image()); }
-
-  Scene& scene_;
-  ObjectId id_;
-  paint::Target target_;
-  paint::ScreenStroke stroke_;
-};
-
 void paint_stroke(Step& step) {
-  const Value& args = step.args;
-  const ObjectId id = step.mesh_object();
-  const Placement placement = placement_of(step.scene, id);
-  Object& object = step.scene.edit(id);
-  prepare(object, args["resolution"], step.context);
-  TiledImage image = object.painting.layers()[0][Channel::Color];
-  const Vec2 size(image.width(), image.height());
-  const paint::Brush brush = read_brush(args);
-
-  const Value uv = args["uv"], path = args["path"], repeat = args["repeat"];
+  const Value &args = step.args, repeat = args["repeat"];
+  const Easel easel(step);
+  const paint::Brush brush = read_brush(easel);
   const std::vector<StrokePoint> points = read_samples(args);
-
-  std::optional<paint::Target> target;
-  if (!uv) target.emplace(make_target(step, id));
-
   const int count = repeat ? repeat["count"].integer() : 1;
+  const Vec3 offset =
+      repeat ? Vec3(repeat["step"].vec2(), args["path"] ? repeat["step"].number_at(2, 0) : 0)
+             : Vec3(0);
+  bool changed = false;
   for (int copy = 0; copy < count; ++copy) {
+    if (copy > 0) step.context.progress("Painting", 1.0 * copy / count);
     std::vector<StrokePoint> moved = points;
-    const Vec3 offset =
-        repeat ? Vec3(repeat["step"].vec2(), path ? repeat["step"].number_at(2, 0) : 0) : Vec3(0);
-    for (StrokePoint& point : moved) {
-      point.position = (point.position + offset * (1.0 * copy)) * (uv ? Vec3(size, 1) : Vec3(1));
-    }
-    if (uv) {
-      const auto shape = [&](Vec2 texel) {
-        return texel_shape(object, Mat3(placement.world_from_object), texel / size, size);
-      };
-      image = paint::trace_texels(image, brush, moved, shape, step.context);
-    } else if (path) {
-      image = paint::trace_path(image, brush, moved, *target, step.context);
-    } else {
-      image = paint::trace_screen(image, brush, moved, read_view(args), *target, step.context);
-    }
+    for (StrokePoint& point : moved) point.position += offset * (1.0 * copy);
+    changed |= Painter(easel, brush, bool(args["pixel_radius"])).trace(moved);
   }
-  if (image == object.painting.layers()[0][Channel::Color]) {
-    step.context.warn(text("a stroke changed nothing on \"{}\"", object.name));
-  }
-  object.painting = Painting(std::move(image));
+  if (changed) return;
+  step.context.warn(
+      text("a stroke changed nothing on \"{}\"{}", easel.object().name,
+           easel.is_vertices() ? "; vertex paint needs vertices under the brush" : ""));
+}
+
+/// Throws unless exactly one of `name` and pixel_`name` is given.
+void check_size(const Value& args, const std::string& name) {
+  const Value world = args[name], pixels = args["pixel_" + name];
+  if (world && pixels) fail("give only one of \"{0}\" and \"pixel_{0}\"", name);
+  if (!world && !pixels) fail("\"{}\" is missing; it must be a number above 0", name);
 }
 
 void check_stroke(const Value& args) {
   check_view(args);
   (void)read_samples(args);
-  if (args["radius"] && args["pixel_radius"])
-    fail("give only one of \"radius\" and \"pixel_radius\"");
-  if (!args["radius"] && !args["pixel_radius"]) {
-    fail("\"radius\" is missing; it must be a number above 0");
+  (void)with_settings({}, args, false);
+  check_size(args, "radius");
+}
+
+void place_decal(Step& step) {
+  const Value& args = step.args;
+  const Easel easel(step);
+  if (easel.is_vertices() || easel.is_mask()) {
+    fail("a decal needs a layer's colour, roughness, metallic or height{}",
+         easel.is_mask() ? ", not its mask" : "; give \"unwrap\": true");
+  }
+  Bitmap image = read_image(args["image"]);
+  if (easel.channel() != Channel::Color) {
+    const std::span<uint8_t> rgba = image.rgba.edit();
+    for (size_t i = 0; i < rgba.size(); i += 4) {
+      std::fill_n(&rgba[i], 3, (rgba[i] + rgba[i + 1] + rgba[i + 2] + 1) / 3);
+    }
+  }
+  paint::Brush brush =
+      with_settings({.builds_up = true, .action = paint::Action::Decal}, args, is_flat(easel));
+  brush.tip = std::make_shared<paint::Tip>(std::move(image), paint::Tip::Use::Colors);
+  const bool in_pixels(args["pixel_width"]);
+  brush.radius =
+      args[in_pixels ? "pixel_width" : "width"].number() / 2 / brush.tip->proportions().x;
+  const StrokePoint center{args["position"] ? args["position"].vec3()
+                                            : Vec3(args[args["uv"] ? "uv" : "screen"].vec2(), 0)};
+  if (!Painter(easel, brush, in_pixels).trace({&center, 1})) {
+    step.context.warn(text("a decal changed nothing on \"{}\"", easel.object().name));
   }
 }
 
-void fill(Step& step) {
-  Object& object = step.scene.edit(step.mesh_object());
-  prepare(object, step.args["resolution"], step.context);
-  TiledImage image = object.painting.layers()[0][Channel::Color];
-  image.fill(step.args["color"].color());
-  object.painting = Painting(std::move(image));
+void check_decal(const Value& args) {
+  check_view(args);
+  check_size(args, "width");
 }
 
-void export_texture(Step& step) {
-  Object object = step.scene[step.mesh_object()];
-  const std::vector<Material> before = base_materials(object, step.context);
-  const auto slot = static_cast<size_t>(step.args["slot"].integer());
-  if (slot >= before.size()) {
-    fail("\"{}\" has no material slot {}; its last is {}", object.name, slot, before.size() - 1);
-  }
-  Material material = before[slot];
-  if (material.color_texture) {
-    // The image is written as it lies in its file, however the material tiles it.
-    const Bitmap pixels = decode_image(*material.color_texture.image);
-    material.color_texture = {.image = std::make_shared<Image>(Image{.pixels = pixels})};
-    if (!object.painting) object.painting = Painting(TiledImage(pixels.width, pixels.height));
-  }
-  if (!object.painting) fail("\"{}\" has neither paint nor a colour texture", object.name);
-  const Bytes png =
-      encode_png(painted_map(object, material, Channel::Color, step.context)->pixels, step.context);
-  write_file(step.args["path"].path(), as_text(png.span()));
+Field share_field(Field::Words name, Field::Words help) {
+  return Field::number(name, help).between(0, 1);
+}
+
+std::vector<Field> with_symmetry(std::vector<Field> fields) {
+  std::ranges::copy(
+      symmetry_fields("One of the object's axes; by default z for a canvas or uv, or else y", ""),
+      std::back_inserter(fields));
+  fields.push_back(visible_only_field());
+  return with_view(std::move(fields));
+}
+
+std::vector<Field> stroke_fields() {
+  const auto points = [](Field::Words name, Field::Words help, int coordinates) {
+    const char* item = "A point, then perhaps a pressure and a lean, each from 0 to 1";
+    return Field::list(name, help, Field::vector("", item, coordinates, coordinates + 2))
+        .between(1);
+  };
+  std::vector<Field> fields{
+      Field::choice("brush", "The brush, which gives the defaults of its other fields",
+                    paint::brush_names())
+          .or_else(R"("ink")"),
+      Field::color("color", "The paint; its alpha multiplies opacity").or_else(R"("#000000")"),
+      share_field("value", "The paint in any channel but colour; by default 1, or 0 on a mask"),
+      Field::number("radius",
+                    "In world units, or for uv in texels along u; this or pixel_radius is needed")
+          .positive(1e9),
+      points("uv", "Points of the texture, with [0, 0] at its top left", 2),
+      points("path", "World points, which are laid onto the surface", 3),
+      points("screen", "Pixels of the camera's picture, from its top left", 2),
+      Field::number("pixel_radius", "For screen, in place of radius").in("pixels").positive(1e9),
+      Field::boolean("smooth", "Curve through the points").or_else("false"),
+      Field::boolean("straight", "Go straight from the first point to the last").or_else("false"),
+      Field::number(
+          "stabiliser",
+          "How far the brush trails the pointer; in the points' units, or for uv in texels")
+          .between(0, 1e9)
+          .or_else("0"),
+      share_field("opacity", "The most that the stroke covers"),
+      share_field("hardness", "The solid share of the radius"),
+      share_field("flow", "How much one dab covers"),
+      share_field("grain", "How much the paper's tooth shows through light paint"),
+      Field::number("spacing", "Between dabs").in("radii").between(0.01, 1000),
+      Field::number("roundness", "The nib's height, as a share of its width").between(0.05, 1),
+      Field::number("angle", "Turns the nib anticlockwise").in("degrees").between(-360, 360),
+      image_field("tip",
+                  "An image whose alpha, or else what stands out from its corners, is the nib")};
+  for (const CurveField& field : curve_fields)
+    fields.push_back(curve_field(field.name, field.help));
+  fields.push_back(Field::record(
+      "repeat", "Draws the stroke several times, for stripes and patterns",
+      {Field::integer("count", "Strokes in all").between(1, 10'000).required(),
+       Field::vector("step", "From each to the next, in the points' units", 2, 3).required()}));
+  return with_easel(with_symmetry(std::move(fields)));
 }
 
 }  // namespace
 
 std::unique_ptr<LiveStroke> begin_paint_stroke(Step& step) {
-  const ObjectId id = step.mesh_object();
-  prepare(step.scene.edit(id), step.args["resolution"], step.context);
-  return std::make_unique<LivePaintStroke>(step, id);
+  const Easel easel(step);
+  return std::make_unique<Painter>(easel, read_brush(easel), bool(step.args["pixel_radius"]));
 }
 
 void add_paint_operations(std::vector<Operation>& all) {
-  const Field object = Field::object("object", "A canvas, or a mesh with UVs").required();
-  const Field resolution =
-      resolution_field("For a mesh's first paint; by default the size of its texture, or 1024");
-  const auto share = [](Field::Words name, Field::Words help) {
-    return Field::number(name, help).between(0, 1);
-  };
+  all.push_back({"paint.stroke",
+                 "Paints, erases or smudges along a line. The brush is round in the world, and a "
+                 "mesh without UVs gets vertex paint.",
+                 stroke_fields(),
+                 paint_stroke,
+                 {"uv", "path", "screen"},
+                 check_stroke});
   all.push_back(
-      {"paint.stroke",
-       "Paints or erases along a line. The brush is round in the world.",
-       with_view(
-           {object, Field::choice("brush", "The brush", paint::brush_names()).or_else(R"("ink")"),
-            Field::color("color", "The paint; its alpha multiplies opacity")
-                .or_else(R"("#000000")"),
-            Field::number(
-                "radius",
-                "In world units, or for uv in texels along u; this or pixel_radius is needed")
+      {"paint.decal",
+       "Lays an image on the surface, upright and across any seams.",
+       with_easel(with_symmetry(with_spot(
+           {image_field("image", "The picture").required(),
+            Field::number("width",
+                          "In world units, or for uv in texels; this or pixel_width is needed")
                 .positive(1e9),
-            points_field("uv", "Points of the texture, with [0, 0] at its top left", 2),
-            points_field("path", "World points, which are laid onto the surface", 3),
-            Field::list(
-                "screen", "Pixels of the camera's picture, from its top left",
-                Field::vector("", "A point, then perhaps a pressure and a lean, each from 0 to 1",
-                              2, 4))
-                .between(1),
-            Field::number("pixel_radius", "For screen, in place of radius")
+            Field::number("pixel_width", "For screen, in place of width")
                 .in("pixels")
                 .positive(1e9),
-            Field::boolean("smooth", "Curve through the points").or_else("false"),
-            share("opacity", "The most that the stroke covers").or_else("1"),
-            share("hardness", "The solid share of the radius; by default the brush's"),
-            share("flow", "How much one dab covers; by default the brush's"),
-            Field::number("spacing", "Between dabs; by default the brush's")
-                .in("radii")
-                .between(0.01, 1000),
-            Field::record(
-                "repeat", "Draws the stroke several times, for stripes and patterns",
-                {Field::integer("count", "Strokes in all").between(1, 10'000).required(),
-                 Field::vector("step", "From each to the next, in the points' units", 2, 3)
-                     .required()}),
-            resolution}),
-       paint_stroke,
-       {"uv", "path", "screen"},
-       check_stroke});
-  all.push_back({"paint.fill",
-                 "Replaces all of an object's paint with one colour. A transparent one clears it.",
-                 {object, Field::color("color", "The paint").required(), resolution},
-                 fill});
-  all.push_back(
-      {"export.texture",
-       "Writes an object's paint over its paper or colour texture, with row 0 at v = 0.",
-       {object, Field::output_path("path", "The file to write", {".png"}).required(),
-        Field::integer("slot", "Which of the object's materials").between(0).or_else("0")},
-       export_texture});
+            Field::number("angle", "Turns it anticlockwise")
+                .in("degrees")
+                .between(-360, 360)
+                .or_else("0"),
+            share_field("opacity", "How much it covers").or_else("1")}))),
+       place_decal,
+       {"uv", "position", "screen"},
+       check_decal});
 }
 
 }  // namespace moulage::ops

@@ -50,6 +50,9 @@ PictureOptions read_options(const Value& args) {
 }
 
 void check_render(const Value& args) {
+  if (args["bookmark"] && (args["camera"] || args["yaw"] || args["pitch"])) {
+    fail("a bookmark is the whole view; leave out camera, yaw and pitch");
+  }
   if (args["camera"]) {
     (void)read_camera(args["camera"]);
     if (args["yaw"] || args["pitch"]) fail("give a camera, or a yaw and a pitch, but not both");
@@ -67,8 +70,11 @@ void check_render(const Value& args) {
 
 void render_scene(Step& step) {
   const Value object = step.args["object"];
+  PictureOptions options = read_options(step.args);
+  if (const Value name = step.args["bookmark"])
+    options.camera = find_bookmark(step.scene, name.text()).camera;
   const Bitmap picture = render_picture(object ? step.scene.only(step.object(object)) : step.scene,
-                                        read_options(step.args), step.context);
+                                        options, step.context);
   write_file(step.args["path"].path(), as_text(encode_png(picture, step.context).span()));
   step.figures.emplace_back("device", picture_device(step.context));
 }
@@ -90,6 +96,7 @@ void add_render_operations(std::vector<Operation>& all) {
                   .between(1, max_image_side)
                   .or_else(R"("1280x720")"),
               camera_field("The view; by default the whole scene is framed"),
+              Field::text("bookmark", "A view that bookmark.set kept, in place of camera"),
               Field::number("yaw",
                             "The framed view's turn from the front towards +X, 35 unless given")
                   .in("degrees"),

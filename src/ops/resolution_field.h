@@ -1,5 +1,6 @@
 #pragma once
 
+#include "moulage/mesh/mesh.h"
 #include "moulage/ops/field.h"
 #include "moulage/ops/value.h"
 #include "moulage/scene/painting.h"
@@ -14,10 +15,14 @@ namespace moulage::ops {
       .in("pixels");
 }
 
-/// A painting of the size that a resolution_field() holds, with no paint yet.
-[[nodiscard]] inline Painting blank_painting(const Value& resolution) {
-  const glm::ivec2 size = resolution.is_number() ? Vec2(resolution.number()) : resolution.vec2();
-  return Painting(TiledImage(size.x, size.y));
+[[nodiscard]] inline glm::ivec2 read_resolution(const Value& resolution) {
+  return resolution.is_number() ? Vec2(resolution.number()) : resolution.vec2();
+}
+
+/// A painting with one layer and no paint yet, whose relief suits the mesh.
+[[nodiscard]] inline Painting blank_painting(glm::ivec2 size, const Mesh& mesh) {
+  const Vec3 extent = mesh.bounds().size();
+  return {{Layer::blank("Layer 1", size)}, std::max({extent.x, extent.y, extent.z, 0.0}) / 50};
 }
 
 }  // namespace moulage::ops

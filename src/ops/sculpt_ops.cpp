@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
-#include "moulage/formats/image_file.h"
 #include "moulage/ops/camera_field.h"
 #include "moulage/ops/live.h"
 #include "moulage/ops/stroke_fields.h"
@@ -23,27 +22,12 @@ BrushSettings read_brush_settings(const Value& args) {
   BrushSettings settings{
       .brush = read_brush(args),
       .invert = args["invert"].boolean(),
-      .symmetry = {.radial = args["radial"].integer(),
-                   .radial_axis = args["radial_axis"].text()[0] - 'x'},
+      .symmetry = read_symmetry(args),
       .front_faces_only = args["front_faces_only"].boolean(),
       .connected_only = args["connected_only"].boolean(),
   };
-  for (int axis = 0; axis < 3; ++axis) {
-    settings.symmetry.mirror[axis] = args["symmetry"].text().find("xyz"[axis]) != std::string::npos;
-  }
-  if (const Value path = args["alpha"]) {
-    const Bytes file = read_file(path.path());
-    settings.alpha =
-        std::make_shared<Alpha>(at_place(path.text(), [&] { return decode_image(file.span()); }));
-  }
+  if (const Value path = args["alpha"]) settings.alpha = std::make_shared<Alpha>(read_image(path));
   return settings;
-}
-
-Curve read_curve(const Value& curve) {
-  if (!curve.is_list()) return curve.boolean() ? Curve::linear() : Curve::full();
-  std::vector<Vec2> points;
-  for (const Value& point : curve.items()) points.push_back(point.vec2());
-  return Curve(std::move(points));
 }
 
 Length read_length(const Value& args, const std::string& name) {
@@ -149,11 +133,6 @@ class LiveSculptStroke final : public LiveStroke {
   std::optional<ScreenStroke> stroke_;
 };
 
-Field curve_field(Field::Words name, Field::Words help) {
-  const Field point = Field::list("", "", Field::number("", "").between(0, 1)).between(2, 2);
-  return Field::either(name, help, {Field::boolean("", ""), Field::list("", "", point).between(1)});
-}
-
 }  // namespace
 
 std::unique_ptr<LiveStroke> begin_sculpt_stroke(Step& step) {
@@ -164,6 +143,7 @@ void add_sculpt_operations(std::vector<Operation>& all) {
   const auto flag = [](Field::Words name, Field::Words help) {
     return Field::boolean(name, help).or_else("false");
   };
+  const std::vector<Field> symmetry = symmetry_fields("One of the object's axes", R"("y")");
   all.push_back({
       "sculpt.stroke",
       "Sculpts or masks with a brush. Vertices that are split at a seam move as one.",
@@ -181,14 +161,9 @@ void add_sculpt_operations(std::vector<Operation>& all) {
                        3),
           points_field("screen", "Pixels of the camera's picture, from its top left", 2),
           Field::vector("delta", "How far grab moves its one dab").in("m"),
-          Field::choice("symmetry", "The object's axes to mirror in",
-                        {"none", "x", "y", "z", "xy", "xz", "yz", "xyz"})
-              .or_else(R"("none")"),
-          Field::integer("radial", "Copies around radial_axis, in all")
-              .between(1, 256)
-              .or_else("1"),
-          Field::choice("radial_axis", "One of the object's axes", {"x", "y", "z"})
-              .or_else(R"("y")"),
+          symmetry[0],
+          symmetry[1],
+          symmetry[2],
           Field::number("detail", "The longest edge under the brush; turns dynamic detail on")
               .in("m")
               .positive(),
@@ -208,8 +183,7 @@ void add_sculpt_operations(std::vector<Operation>& all) {
           Field::number("stabiliser", "How far the brush trails the pointer, in the points' units")
               .between(0)
               .or_else("0"),
-          Field::input_path("alpha", "An image whose brightness shapes each dab",
-                            {".png", ".jpg", ".jpeg", ".webp"}),
+          image_field("alpha", "An image whose brightness shapes each dab"),
           flag("front_faces_only", "Spare what faces away from the camera, or from the dab"),
           flag("connected_only", "Spare what is not joined to the dab's centre within its reach"),
       }),

@@ -7,7 +7,13 @@
 #include "moulage/scene/history.h"
 #include "moulage/scene/scene.h"
 
+namespace moulage::paint {
+class Atlas;
+}
+
 namespace moulage::ops {
+
+struct ObjectTree;
 
 /// What outlasts a step but is not part of the scene: history, and the objects' live surfaces,
 /// which are kept so that a stroke costs only what it touches.
@@ -28,6 +34,8 @@ class Workbench {
   void tidy(const Scene& scene);
 
   History history;
+  std::shared_ptr<ObjectTree> objects;  ///< For pick(), which keeps it current
+  std::shared_ptr<paint::Atlas> atlas;  ///< Of the mesh that was last painted
 
  private:
   struct Entry {

@@ -1,47 +1,140 @@
 #include "moulage/paint/paint_stroke.h"
 
 namespace moulage::paint {
+namespace {
 
-std::vector<uint32_t> PaintStroke::add(std::span<const Dab> dabs, const Context& context) {
+/// A batch is small enough to stay in cache.
+constexpr size_t patches_a_batch = 4096;
+/// Less work than this is over before another thread wakes.
+constexpr size_t texels_for_threads = 40'000;
+/// A wider smudge blurs what it carries.
+constexpr int most_carried_pixels = 384;
+
+}  // namespace
+
+PaintStroke::PaintStroke(const TiledImage& original, const Brush& brush, const Context& context)
+    : original_(original),
+      image_(original),
+      ink_(brush),
+      action_(brush.action),
+      context_(context) {}
+
+PaintStroke::TileState& PaintStroke::state_of(int column, int row) {
+  const uint32_t index = row * image_.tile_columns() + column;
+  TileState*& recent = recent_[(row & 3) * 4 + (column & 3)];
+  if (recent && recent->index == index) return *recent;
+  recent = &tiles_[index];
+  recent->index = index;
+  recent->origin = glm::ivec2(column, row) * Tile::side;
+  recent->before = original_.tile(index);
+  return *recent;
+}
+
+void PaintStroke::add(const Dab& dab, std::span<const Patch> patches, size_t strand) {
+  if (dab.nib.flow <= 0 || (ink_.alpha_locked && ink_.target.a == 0)) return;
   // Each tile takes all of its dabs at once, while it is in cache and on one thread.
-  const TexelRect whole_image{{0, 0}, {image_.width() - 1, image_.height() - 1}};
-  std::vector<uint32_t> touched;
-  std::vector<TileState*> states;
-  for (const Dab& dab : dabs) {
-    if (dab.flow <= 0) continue;
-    for (const Patch& patch : dab.patches) {
-      const TexelRect rect = patch.bounds.clipped(whole_image);
-      if (rect.empty()) continue;
-      const glm::ivec2 first = rect.first / Tile::side, last = rect.last / Tile::side;
-      for (int row = first.y; row <= last.y; ++row) {
-        for (int column = first.x; column <= last.x; ++column) {
-          const uint32_t index = row * image_.tile_columns() + column;
-          if (brush_.erases && !original_.tile(index)) continue;
-          TileState& state = tiles_[index];
-          if (state.waiting.empty()) {
-            touched.push_back(index);
-            states.push_back(&state);
-          }
-          state.waiting.push_back({&dab, &patch});
-        }
+  const bool needs_paint = ink_.alpha_locked || ink_.target.a == 0;
+  ++dabs_;
+  for (const Patch& patch : patches) {
+    const TexelRect rect = patch.bounds.clipped({{0, 0}, size() - 1});
+    if (rect.empty()) continue;
+    const glm::ivec2 extent = rect.last - rect.first + 1;
+    waiting_texels_ += size_t(extent.x + TilePart::run) * extent.y;
+    const glm::ivec2 first = rect.first / Tile::side, last = rect.last / Tile::side;
+    for (int row = first.y; row <= last.y; ++row) {
+      for (int column = first.x; column <= last.x; ++column) {
+        TileState& state = state_of(column, row);
+        if (needs_paint && !state.before) continue;
+        if (state.waiting.empty()) touched_.push_back(&state);
+        if (std::exchange(state.last_dab, dabs_) == dabs_) state.waiting.back().ends_dab = false;
+        state.waiting.push_back(patch);
+        ++waiting_patches_;
       }
     }
   }
+  if (action_ != Action::Paint) return lay_waiting(dab, strand);
+  if (waiting_patches_ >= patches_a_batch) paint_waiting();
+}
 
-  static const Tile clear;
-  const Color& color = brush_.color;
-  const Vec4 target = brush_.erases ? Vec4(0) : Vec4(color.r, color.g, color.b, 1);
-  const double opacity = brush_.opacity * (brush_.erases ? 1 : color.a);
-  image_.edit_tiles(touched, context, [&](size_t k, Tile& tile) {
-    TileState& state = *states[k];
-    if (!state.coverage) state.coverage = std::make_unique<Coverage>();
-    const TexelRect reached =
-        cover(state.waiting, brush_.builds_up, image_.tile_origin(touched[k]), *state.coverage);
-    state.waiting.clear();
-    const Tile* before = original_.tile(touched[k]);
-    blend(before ? *before : clear, *state.coverage, target, opacity, reached, tile);
+const TiledImage& PaintStroke::image() {
+  paint_waiting();
+  return image_;
+}
+
+void PaintStroke::edit_touched(FunctionRef<void(TileState&, Tile&)> edit) {
+  context_.check_cancelled();
+  if (waiting_texels_ < texels_for_threads) {
+    for (TileState* state : touched_) edit(*state, image_.edit_tile(state->index));
+    return;
+  }
+  std::vector<uint32_t> indices;
+  indices.reserve(touched_.size());
+  for (const TileState* state : touched_) indices.push_back(state->index);
+  image_.edit_tiles(indices, context_, [&](size_t k, Tile& tile) { edit(*touched_[k], tile); });
+}
+
+void PaintStroke::forget_waiting() {
+  // A long stroke passes many tiles, and each would keep the room of its longest list.
+  const bool frees = waiting_patches_ >= patches_a_batch && tiles_.size() > 4 * touched_.size();
+  for (TileState* state : touched_) {
+    state->waiting.clear();
+    if (frees) state->waiting.shrink_to_fit();
+  }
+  touched_.clear();
+  waiting_patches_ = waiting_texels_ = 0;
+}
+
+void PaintStroke::paint_waiting() {
+  edit_touched([&](TileState& state, Tile& tile) {
+    if (!state.coverage) state.coverage = std::make_unique_for_overwrite<Coverage>();
+    const TilePart reached = cover(state.waiting, ink_.builds_up, state.origin, *state.coverage);
+    blend(state.before ? *state.before : Tile::clear(), *state.coverage, ink_, reached,
+          state.origin, tile);
   });
-  return touched;
+  forget_waiting();
+}
+
+void PaintStroke::lay_waiting(const Dab& dab, size_t strand) {
+  if (strand >= carried_.size()) carried_.resize(strand + 1);
+  const Picture& picture = action_ == Action::Decal ? *dab.nib.tip : carried_[strand];
+  if (picture.planes > 0) {
+    edit_touched([&](const TileState& state, Tile& tile) {
+      Footprint footprint;
+      trace(state.waiting, state.origin, footprint);
+      lay(picture, footprint, ink_, tile);
+    });
+  }
+  if (action_ == Action::Smudge) carried_[strand] = pick_up(dab);
+  forget_waiting();
+}
+
+// It is held in nib space, so it crosses a seam as the dab does.
+Picture PaintStroke::pick_up(const Dab& dab) const {
+  const int side = std::max(2, int(std::min<double>(dab.texels, most_carried_pixels)));
+  Picture picture(glm::ivec2(side), 5);
+  std::vector<Vec4f> sums(picture.plane_size(), Vec4f(0));
+  float* counts = &picture.values[4 * sums.size()];
+  Footprint footprint;
+  for (const TileState* state : touched_) {
+    trace(state->waiting, state->origin, footprint);
+    const Tile* held = image_.tile(state->index);
+    const auto& planes = (held ? *held : Tile::clear()).planes;
+    const glm::ivec2 room = size() - state->origin;
+    footprint.part.for_each(1, [&](int at) {
+      if (footprint.amounts[at] == 0 || at % Tile::side >= room.x || at / Tile::side >= room.y)
+        return;
+      const Vec2f place = (Vec2f(footprint.rights[at], footprint.downs[at]) + 1.0F) * (0.5F * side);
+      const size_t cell = picture.index_of(clamp(glm::ivec2(place), 0, side - 1));
+      sums[cell] += Vec4f(planes[0][at], planes[1][at], planes[2][at], planes[3][at]);
+      ++counts[cell];
+    });
+  }
+  for (size_t cell = 0; cell < sums.size(); ++cell) {
+    if (counts[cell] == 0) continue;
+    const Vec4f mean = sums[cell] / (std::exchange(counts[cell], 1.0F) * Tile::full);
+    for (int c = 0; c < 4; ++c) picture.values[c * sums.size() + cell] = mean[c];
+  }
+  return picture;
 }
 
 }  // namespace moulage::paint

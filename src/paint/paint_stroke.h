@@ -12,28 +12,50 @@ namespace moulage::paint {
 ///
 /// Dabs gather in a coverage mask, and the image is always the original with the brush's colour
 /// laid once through that mask. So opacity is a true ceiling, rounding never piles up, and the
-/// texels do not depend on how the dabs were batched. To cancel, keep the original.
+/// texels do not depend on how the dabs were batched. Smudges and decals go straight to the image,
+/// a dab at a time. To cancel, keep the original. If a call throws, the stroke is over.
 class PaintStroke {
  public:
-  PaintStroke(const TiledImage& original, const Brush& brush)
-      : original_(original), image_(original), brush_(brush) {}
+  /// The context must outlive it.
+  PaintStroke(const TiledImage& original, const Brush& brush, const Context& context);
 
-  /// Paints the dabs, in order, and returns the tiles that they touched. If it throws, the stroke
-  /// is over.
-  std::vector<uint32_t> add(std::span<const Dab> dabs, const Context& context);
+  [[nodiscard]] glm::ivec2 size() const { return original_.size(); }
 
-  [[nodiscard]] const TiledImage& image() const { return image_; }
+  /// Adds a dab that lies on those patches. `strand` tells a symmetric stroke's copies apart.
+  void add(const Dab& dab, std::span<const Patch> patches, size_t strand = 0);
+
+  /// With every dab so far.
+  const TiledImage& image();
 
  private:
   struct TileState {
+    uint32_t index = 0;
+    glm::ivec2 origin{0};
+    const Tile* before = nullptr;
     std::unique_ptr<Coverage> coverage;
-    std::vector<Touch> waiting;
+    std::vector<Patch> waiting;
+    size_t last_dab = 0;
   };
+
+  TileState& state_of(int column, int row);
+  void edit_touched(FunctionRef<void(TileState&, Tile&)> edit);
+  void paint_waiting();
+  void lay_waiting(const Dab& dab, size_t strand);
+  void forget_waiting();
+  [[nodiscard]] Picture pick_up(const Dab& dab) const;
 
   TiledImage original_;
   TiledImage image_;
-  Brush brush_;
+  Ink ink_;
+  Action action_;
+  const Context& context_;
   std::unordered_map<uint32_t, TileState> tiles_;
+  std::array<TileState*, 16> recent_{};  ///< By place in a square of 4 × 4 tiles
+  std::vector<TileState*> touched_;      ///< Those with patches waiting
+  size_t dabs_ = 0;
+  size_t waiting_patches_ = 0;
+  size_t waiting_texels_ = 0;
+  std::vector<Picture> carried_;  ///< By each strand of a smudge
 };
 
 }  // namespace moulage::paint

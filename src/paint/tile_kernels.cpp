@@ -1,21 +1,67 @@
 #include "moulage/paint/tile_kernels.h"
 
+#include "moulage/core/random.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "moulage/paint/tile_kernels.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "moulage/image/tile-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moulage::paint::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace texels::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<float, 16>;
-using Real = hn::Vec<Tag>;
-constexpr Tag tag;
-constexpr int lanes = hn::MaxLanes(tag);
+/// Reads a picture bilinearly at points of nib space.
+class Sampler {
+ public:
+  HWY_INLINE Sampler(const Picture& picture, Real right, Real down)
+      : picture_(picture), stride_(picture.size.x + 2) {
+    const auto place = [](Real at, int size, Real& part) HWY_ATTR {
+      const Real pixel = Max(at * all(0.5F * size) + all(0.5F * (size + 1)), all(0));
+      const auto first = ConvertTo(whole, Min(pixel, all(size)));
+      part = Min(pixel - ConvertTo(tag, first), all(1));
+      return first;
+    };
+    index_ = place(down, picture.size.y, below_) * Set(whole, stride_) +
+             place(right, picture.size.x, beside_);
+  }
 
-HWY_INLINE Real all(double value) { return hn::Set(tag, static_cast<float>(value)); }
+  HWY_INLINE Real operator()(int plane) const {
+    const auto row = [&](const float* values) HWY_ATTR {
+      const Real left = GatherIndex(tag, values, index_);
+      return left + (GatherIndex(tag, values + 1, index_) - left) * beside_;
+    };
+    const float* values = picture_.values.data() + plane * picture_.plane_size();
+    const Real top = row(values);
+    return top + (row(values + stride_) - top) * below_;
+  }
+
+ private:
+  const Picture& picture_;
+  int stride_;
+  Real beside_, below_;
+  hn::Vec<decltype(whole)> index_;
+};
+
+/// How much of its flow a round nib gives, by the square of the distance from its centre.
+struct Fade {
+  Real edge, per_fade;
+
+  HWY_INLINE explicit Fade(const Nib& nib) : edge(all(nib.edge)), per_fade(all(nib.per_fade)) {}
+  HWY_INLINE Real operator()(Real squared) const {
+    const Real inside = saturated((edge - Sqrt(squared)) * per_fade);
+    return inside * inside * (all(3) - inside - inside);
+  }
+};
+
+/// The same for a tip. A decal's is all or nothing, since lay() applies its alpha.
+HWY_INLINE Real tip_share(const Picture& tip, Real right, Real down, Real height) {
+  const Real share = Sampler(tip, right, down)(tip.planes - 1);
+  return IfThenElseZero(And(Le(Abs(height), all(1)), Gt(share, all(0))),
+                        tip.planes == 1 ? share : all(1));
+}
 
 /// The part of a patch that is in the tile at `origin`, in the tile's own texels.
 HWY_INLINE TexelRect in_tile(const Patch& patch, glm::ivec2 origin) {
@@ -23,109 +69,200 @@ HWY_INLINE TexelRect in_tile(const Patch& patch, glm::ivec2 origin) {
       {{0, 0}, glm::ivec2(Tile::side - 1)});
 }
 
-/// a·x + b·y + c over the middles of a tile's texels. Its constant is moved to the tile in double
-/// precision, so floats suffice on the largest image.
+/// A linear function of a patch's texels, down one column of vectors.
 struct Ramp {
-  Real a, b, c;
+  Real top, step;
 
-  HWY_INLINE Ramp(const Vec3& terms, glm::ivec2 origin)
-      : a(all(terms.x)), b(all(terms.y)), c(all(dot(terms, Vec3(Vec2(origin) + 0.5, 1)))) {}
-  HWY_INLINE Real operator()(Real x, Real y) const { return (a * x + c) + b * y; }
+  HWY_INLINE Ramp(float across, float down, float start, Real x)
+      : top(all(across) * x + all(start)), step(all(down)) {}
+  HWY_INLINE Real operator()(Real y) const { return top + step * y; }
 };
 
-/// Sets each value under the patch to merge(value, the dab's flow there).
-template <bool HasEdges, class Merge>
-HWY_INLINE void stamp(const Touch& touch, glm::ivec2 origin, float* values, const Merge& merge) {
-  const Dab& dab = *touch.dab;
-  const Patch& patch = *touch.patch;
-  const TexelRect rect = in_tile(patch, origin);
-  const Mat2 rows = transpose(patch.radii_from_texels);
-  const Ramp across({rows[0], -dot(rows[0], patch.center)}, origin);
-  const Ramp down({rows[1], -dot(rows[1], patch.center)}, origin);
-  const auto edge = [&](int i) { return Ramp(HasEdges ? (*patch.edges)[i] : Vec3(0), origin); };
-  const Ramp edges[] = {edge(0), edge(1), edge(2)};
-  const Real zero = all(0), one = all(1), height_squared = all(patch.height * patch.height);
-  const Real reach = all(dab.reach), per_fade = all(1 / (dab.reach - dab.solid));
-  const Real flow = all(dab.flow);
-
-  for (int column = rect.first.x / lanes * lanes; column <= rect.last.x; column += lanes) {
+/// Calls visit(index in the tile, amount, right, down) for each vector that holds part of `rect`.
+template <bool HasEdges, bool HasTip, class Visit>
+HWY_INLINE void stamp_as(const Patch& patch, const TexelRect rect, glm::ivec2 origin,
+                         const Visit& visit) {
+  const glm::ivec2 shift = origin - patch.bounds.first;
+  const Real zero = all(0), last = all(patch.bounds.last.x - patch.bounds.first.x);
+  const Fade fade(patch.nib);
+  for (int column = rect.first.x & -lanes; column <= rect.last.x; column += lanes) {
+    const Real x = hn::Iota(tag, 0) + all(column + shift.x);
+    const auto axis = [&](int i) HWY_ATTR {
+      return Ramp(patch.across[i], patch.down[i], patch.start[i], x);
+    };
+    const auto edge = [&](int i) HWY_ATTR {
+      return Ramp(patch.edges[i].x, patch.edges[i].y, patch.edges[i].z, x);
+    };
+    const Ramp rights = axis(0), downs = axis(1), heights = axis(2);
+    const Ramp first = edge(0), second = edge(1), third = edge(2);
     // Lanes beside the bounds get nothing, so the result does not depend on the vector's width.
-    const Real x = hn::Iota(tag, static_cast<float>(column));
-    const Real lane_flow =
-        IfThenElseZero(And(Ge(x, all(rect.first.x)), Le(x, all(rect.last.x))), flow);
-    Real y = all(rect.first.y);
-    for (int row = rect.first.y; row <= rect.last.y; ++row, y = y + one) {
-      const Real s = across(x, y), t = down(x, y);
-      const Real distance = Sqrt(s * s + t * t + height_squared);
-      const Real inside = Min(Max((reach - distance) * per_fade, zero), one);
-      Real amount = inside * inside * (all(3) - inside - inside) * lane_flow;
+    const Real flow = IfThenElseZero(And(Ge(x, zero), Le(x, last)), all(patch.nib.flow));
+    Real y = all(rect.first.y + shift.y);
+    for (int row = rect.first.y; row <= rect.last.y; ++row, y = y + all(1)) {
+      const Real right = rights(y), down = downs(y), height = HasEdges ? heights(y) : zero;
+      Real amount = flow;
       if constexpr (HasEdges) {
-        const Real nearest = Min(Min(edges[0](x, y), edges[1](x, y)), edges[2](x, y));
-        amount = IfThenElseZero(Ge(nearest, zero), amount);
+        amount = IfThenElseZero(Ge(Min(Min(first(y), second(y)), third(y)), zero), flow);
       }
-      float* at = values + row * Tile::side + column;
-      Store(merge(Load(tag, at), amount), tag, at);
+      if constexpr (HasTip) {
+        amount = amount * tip_share(*patch.nib.tip, right, down, height);
+      } else {
+        const Real squared = right * right + down * down;
+        amount = amount * fade(HasEdges ? squared + height * height : squared);
+      }
+      visit(row * Tile::side + column, amount, right, down);
     }
   }
 }
 
-/// Calls visit(index) for each vector of a tile that holds part of `rect`.
 template <class Visit>
-HWY_INLINE void for_each_vector(const TexelRect rect, const Visit& visit) {
-  for (int row = rect.first.y; row <= rect.last.y; ++row) {
-    for (int column = rect.first.x / lanes * lanes; column <= rect.last.x; column += lanes) {
-      visit(row * Tile::side + column);
-    }
+HWY_INLINE void stamp(const Patch& patch, const TexelRect& rect, glm::ivec2 origin,
+                      const Visit& visit) {
+  // Edges of zero pass everything, so tips need no form without them.
+  if (patch.nib.tip) return stamp_as<true, true>(patch, rect, origin, visit);
+  if (patch.has_edges) return stamp_as<true, false>(patch, rect, origin, visit);
+  stamp_as<false, false>(patch, rect, origin, visit);
+}
+
+HWY_INLINE TilePart part_of(std::span<const Patch> patches, glm::ivec2 origin) {
+  TilePart part;
+  for (const Patch& patch : patches) {
+    const TexelRect rect = in_tile(patch, origin);
+    part.add(TilePart::box(rect.first, rect.last));
+  }
+  return part;
+}
+
+HWY_INLINE void zero(const TilePart& part, float* values) {
+  part.for_each(lanes, [values](int at) HWY_ATTR { Store(all(0), tag, values + at); });
+}
+
+HWY_NOINLINE void keep_strongest(std::span<const Patch> patches, glm::ivec2 origin, float* values) {
+  for (const Patch& patch : patches) {
+    stamp(patch, in_tile(patch, origin), origin,
+          [values](int at, Real amount, Real, Real)
+              HWY_ATTR { Store(Max(Load(tag, values + at), amount), tag, values + at); });
   }
 }
 
-TexelRect cover(std::span<const Touch> touches, bool builds_up, glm::ivec2 origin,
-                Coverage& coverage) {
-  const auto strongest = [](Real old, Real amount) HWY_ATTR { return Max(old, amount); };
-  const auto build_up = [](Real old, Real amount)
-                            HWY_ATTR { return old + (all(1) - old) * amount; };
+TilePart cover(std::span<const Patch> patches, bool builds_up, glm::ivec2 origin,
+               Coverage& coverage) {
   float* values = coverage.values.data();
-  // The patches of one dab overlap along their borders, where paint must not build up twice. They
-  // meet here first.
-  std::optional<Coverage> of_dab;
-  TexelRect reached, reached_by_dab;
-
-  for (size_t i = 0; i < touches.size(); ++i) {
-    const Touch& touch = touches[i];
-    const TexelRect rect = in_tile(*touch.patch, origin);
-    reached.add(rect);
-    if (!touch.patch->edges) {
-      builds_up ? stamp<false>(touch, origin, values, build_up)
-                : stamp<false>(touch, origin, values, strongest);
+  const TilePart reached = part_of(patches, origin);
+  zero(reached.without(coverage.known), values);
+  coverage.known.add(reached);
+  if (!builds_up) {
+    keep_strongest(patches, origin, values);
+    return reached;
+  }
+  const auto build_up = [values](int at, Real amount, auto...) HWY_ATTR {
+    const Real old = Load(tag, values + at);
+    Store(old + (all(1) - old) * amount, tag, values + at);
+  };
+  for (size_t begin = 0, end = 1; begin < patches.size(); begin = end++) {
+    while (!patches[end - 1].ends_dab) ++end;
+    const std::span<const Patch> dab = patches.subspan(begin, end - begin);
+    if (dab.size() == 1) {
+      stamp(dab[0], in_tile(dab[0], origin), origin, build_up);
       continue;
     }
-    if (builds_up && !of_dab) of_dab.emplace();
-    stamp<true>(touch, origin, builds_up ? of_dab->values.data() : values, strongest);
-    reached_by_dab.add(rect);
-    if (builds_up && (i + 1 == touches.size() || touches[i + 1].dab != touch.dab)) {
-      float* amounts = of_dab->values.data();
-      for_each_vector(reached_by_dab, [&](int at) HWY_ATTR {
-        Store(build_up(Load(tag, values + at), Load(tag, amounts + at)), tag, values + at);
-        Store(all(0), tag, amounts + at);
-      });
-      reached_by_dab = {};
-    }
+    // The patches of one dab overlap along their borders, where paint must not build up twice.
+    alignas(64) TileValues amounts;
+    const TilePart part = part_of(dab, origin);
+    zero(part, amounts.data());
+    keep_strongest(dab, origin, amounts.data());
+    part.for_each(lanes, [&](int at) HWY_ATTR { build_up(at, Load(tag, &amounts[at])); });
   }
   return reached;
 }
 
-void blend(const Tile& before, const Coverage& coverage, const Vec4& target, double opacity,
-           const TexelRect& rect, Tile& after) {
-  const hn::RebindToSigned<Tag> whole;
-  const hn::Rebind<uint16_t, Tag> narrow;
-  const Real limit = all(opacity);
-  for (int channel = 0; channel < 4; ++channel) {
-    const Real goal = all(target[channel] * Tile::full);
-    for_each_vector(rect, [&](int at) HWY_ATTR {
-      const Real old = ConvertTo(tag, PromoteTo(whole, Load(narrow, &before.planes[channel][at])));
-      const Real value = old + (goal - old) * (Load(tag, &coverage.values[at]) * limit);
-      Store(DemoteTo(narrow, NearestInt(value)), narrow, &after.planes[channel][at]);
-    });
+/// How low the paper lies at each texel of a tile, from 0 to 1.
+const float* paper_tooth() {
+  alignas(64) static const TileValues tooth = [] {
+    TileValues values;
+    Random random(1);
+    for (float& value : values) value = float(0.75 * random.uniform() + 0.25 * random.uniform());
+    return values;
+  }();
+  return tooth.data();
+}
+
+template <bool IsPlain>
+HWY_INLINE void blend_as(const Tile& before, const Coverage& coverage, const Ink ink,
+                         const TilePart part, glm::ivec2 origin, Tile& after) {
+  const float* tooth = IsPlain ? nullptr : paper_tooth();
+  // Each tile takes the runs of the tooth in an order of its own, so that no pattern repeats.
+  const int shuffle = IsPlain ? 0 : mix_bits(origin.y * max_image_side + origin.x) & 0xff0;
+  const Vec4f goal = ink.target * float{Tile::full};
+  const float per_grain = 1 / (1 - 0.6F * ink.grain);
+  part.for_each(lanes, [&](int at) HWY_ATTR {
+    Real amount = Load(tag, &coverage.values[at]), scale = all(1);
+    if constexpr (!IsPlain) {
+      const Real depth = Load(tag, tooth + (at ^ shuffle)) * all(ink.grain);
+      amount = saturated((amount - depth) * all(per_grain));
+      if (ink.alpha_locked) scale = load_share(before, 3, at);
+    }
+    amount = amount * all(ink.opacity);
+    // All loads come first: the planes lie 8 KB apart, so a store would seem to clash with them.
+    const Real old[] = {load(before, 0, at), load(before, 1, at), load(before, 2, at),
+                        load(before, 3, at)};
+    HWY_UNROLL(4)
+    for (int c = 0; c < 4; ++c) {
+      const Real to = IsPlain ? all(goal[c]) : all(goal[c]) * scale;
+      store(old[c] + (to - old[c]) * amount, after, c, at);
+    }
+  });
+}
+
+void blend(const Tile& before, const Coverage& coverage, const Ink& ink, const TilePart& part,
+           glm::ivec2 origin, Tile& after) {
+  if (ink.grain == 0 && !ink.alpha_locked) {
+    return blend_as<true>(before, coverage, ink, part, origin, after);
+  }
+  blend_as<false>(before, coverage, ink, part, origin, after);
+}
+
+void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint& footprint) {
+  footprint.part = part_of(dab, origin);
+  for (TileValues* values : {&footprint.amounts, &footprint.rights, &footprint.downs}) {
+    zero(footprint.part, values->data());
+  }
+  for (const Patch& patch : dab) {
+    stamp(patch, in_tile(patch, origin), origin,
+          [&](int at, Real amount, Real right, Real down) HWY_ATTR {
+            const auto is_stronger = Gt(amount, Load(tag, &footprint.amounts[at]));
+            const auto keep = [&](Real value, TileValues& values) HWY_ATTR {
+              Store(IfThenElse(is_stronger, value, Load(tag, &values[at])), tag, &values[at]);
+            };
+            keep(amount, footprint.amounts);
+            keep(right, footprint.rights);
+            keep(down, footprint.downs);
+          });
+  }
+}
+
+void lay(const Picture& picture, const Footprint& footprint, const Ink& ink, Tile& tile) {
+  footprint.part.for_each(lanes, [&](int at) HWY_ATTR {
+    const Real amount = Load(tag, &footprint.amounts[at]) * all(ink.opacity);
+    if (AllTrue(tag, Eq(amount, all(0)))) return;
+    const Sampler sample(picture, Load(tag, &footprint.rights[at]),
+                         Load(tag, &footprint.downs[at]));
+    const Real alpha = sample(3), old_alpha = load(tile, 3, at);
+    const Real replaced = picture.planes == 4 || ink.alpha_locked ? alpha : sample(4);
+    const Real kept = all(1) - amount * replaced;
+    const Real added = amount * (ink.alpha_locked ? old_alpha : all(Tile::full));
+    for (int c = 0; c < 3; ++c) store(load(tile, c, at) * kept + sample(c) * added, tile, c, at);
+    store(old_alpha * kept + alpha * added, tile, 3, at);
+  });
+}
+
+void weigh(const Nib& nib, const float* rights, const float* downs, const float* heights,
+           size_t count, float* amounts) {
+  const Fade fade(nib);
+  for (size_t i = 0; i < count; i += lanes) {
+    const Real x = LoadU(tag, rights + i), y = LoadU(tag, downs + i), z = LoadU(tag, heights + i);
+    const Real share = nib.tip ? tip_share(*nib.tip, x, y, z) : fade(x * x + y * y + z * z);
+    StoreU(share * all(nib.flow), tag, amounts + i);
   }
 }
 
@@ -137,15 +274,38 @@ namespace moulage::paint {
 
 HWY_EXPORT(cover);
 HWY_EXPORT(blend);
+HWY_EXPORT(trace);
+HWY_EXPORT(lay);
+HWY_EXPORT(weigh);
 
-TexelRect cover(std::span<const Touch> touches, bool builds_up, glm::ivec2 origin,
-                Coverage& coverage) {
-  return HWY_DYNAMIC_DISPATCH(cover)(touches, builds_up, origin, coverage);
+Ink::Ink(const Brush& brush)
+    : target(Vec4(brush.color.r, brush.color.g, brush.color.b, 1) * brush.density),
+      opacity(float(brush.opacity * (brush.density > 0 ? brush.color.a : 1))),
+      grain(float(brush.grain)),
+      builds_up(brush.builds_up),
+      alpha_locked(brush.alpha_locked) {}
+
+TilePart cover(std::span<const Patch> patches, bool builds_up, glm::ivec2 origin,
+               Coverage& coverage) {
+  return HWY_DYNAMIC_DISPATCH(cover)(patches, builds_up, origin, coverage);
 }
 
-void blend(const Tile& before, const Coverage& coverage, const Vec4& target, double opacity,
-           const TexelRect& rect, Tile& after) {
-  HWY_DYNAMIC_DISPATCH(blend)(before, coverage, target, opacity, rect, after);
+void blend(const Tile& before, const Coverage& coverage, const Ink& ink, const TilePart& part,
+           glm::ivec2 origin, Tile& after) {
+  HWY_DYNAMIC_DISPATCH(blend)(before, coverage, ink, part, origin, after);
+}
+
+void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint& footprint) {
+  HWY_DYNAMIC_DISPATCH(trace)(dab, origin, footprint);
+}
+
+void lay(const Picture& picture, const Footprint& footprint, const Ink& ink, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(lay)(picture, footprint, ink, tile);
+}
+
+void weigh(const Nib& nib, const float* rights, const float* downs, const float* heights,
+           size_t count, float* amounts) {
+  HWY_DYNAMIC_DISPATCH(weigh)(nib, rights, downs, heights, count, amounts);
 }
 
 }  // namespace moulage::paint

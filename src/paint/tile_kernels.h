@@ -7,25 +7,49 @@
 
 namespace moulage::paint {
 
+using TileValues = std::array<float, Tile::area>;
+
 /// How much of each texel of a tile a stroke covers so far, from 0 to 1.
-struct alignas(64) Coverage {
-  std::array<float, Tile::area> values{};
+struct Coverage {
+  alignas(64) TileValues values;
+  TilePart known;  ///< The other values are zero, whatever they hold
 };
 
-/// A patch that touches a tile.
-struct Touch {
-  const Dab* dab;
-  const Patch* patch;
+/// What a stroke does to the texels that it covers.
+struct Ink {
+  Vec4f target{0};  ///< Premultiplied
+  float opacity = 1;
+  float grain = 0;
+  bool builds_up = false;
+  bool alpha_locked = false;
+
+  explicit Ink(const Brush& brush);
 };
 
-/// Adds the touches, in order, to the coverage of the tile at `origin`, and returns the part of the
+/// Adds the patches, in order, to the coverage of the tile at `origin`, and returns the part of the
 /// tile that they reach.
-TexelRect cover(std::span<const Touch> touches, bool builds_up, glm::ivec2 origin,
-                Coverage& coverage);
+TilePart cover(std::span<const Patch> patches, bool builds_up, glm::ivec2 origin,
+               Coverage& coverage);
 
-/// Within `rect`, sets `after` to `before` moved towards the premultiplied `target` by
-/// coverage × opacity.
-void blend(const Tile& before, const Coverage& coverage, const Vec4& target, double opacity,
-           const TexelRect& rect, Tile& after);
+/// In that part of the tile at `origin`, sets `after` to `before` with the ink laid on it through
+/// the coverage.
+void blend(const Tile& before, const Coverage& coverage, const Ink& ink, const TilePart& part,
+           glm::ivec2 origin, Tile& after);
+
+/// One dab in one tile: how much it covers of each texel of `part`, and where in its nib that lies.
+struct Footprint {
+  alignas(64) TileValues amounts, rights, downs;
+  TilePart part;
+};
+
+void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint& footprint);
+
+/// Lays a picture of four or five planes on a tile, through a footprint.
+void lay(const Picture& picture, const Footprint& footprint, const Ink& ink, Tile& tile);
+
+/// Sets `amounts` to how much the nib covers at each of `count` points of nib space, a multiple
+/// of 16.
+void weigh(const Nib& nib, const float* rights, const float* downs, const float* heights,
+           size_t count, float* amounts);
 
 }  // namespace moulage::paint

@@ -2,170 +2,126 @@
 
 #include <algorithm>
 
-#include "moulage/stroke/path.h"
-
 namespace moulage::paint {
 
-/// Paints dabs in batches that are worth the threads and small enough to stay in cache.
-class Batches {
- public:
-  Batches(const TiledImage& image, const Brush& brush, const Context& context)
-      : stroke_(image, brush), context_(context) {}
+Tracer::Tracer(const Brush& brush, const Mat2& measured_from_points)
+    : measured_from_points_(measured_from_points),
+      ends_exactly_(!brush.builds_up && !brush.tip),
+      stabiliser_(brush.stabiliser) {}
 
-  /// `done` is how far along the stroke the dab is, for progress.
-  void add(Dab dab, double done) {
-    patches_ += 1 + dab.patches.size();
-    dabs_.push_back(std::move(dab));
-    if (patches_ < 4096) return;
-    flush();
-    context_.progress("Painting", done);
-  }
+void Tracer::move_to(const StrokePoint& sample) {
+  StrokePoint measured = sample;
+  measured.position = {measured_from_points_ * Vec2(sample.position), 0};
+  stabiliser_.move_to(measured, [&](const StrokePoint& steadied) {
+    spacer_.move_to(steadied, [&](const StrokePoint& point) { return dab_at(point); });
+    last_ = steadied;
+  });
+}
 
-  /// With every dab so far.
-  TiledImage image() {
-    flush();
-    return stroke_.image();
-  }
+void Tracer::lift() {
+  // Where one more dab would not show among the rest, a line ends exactly at its last point.
+  if (ends_exactly_ && last_) dab_at(*last_);
+}
 
- private:
-  void flush() {
-    stroke_.add(dabs_, context_);
-    dabs_.clear();
-    patches_ = 0;
-  }
-
-  PaintStroke stroke_;
-  const Context& context_;
-  std::vector<Dab> dabs_;
-  size_t patches_ = 0;
-};
-
-namespace {
-
-/// Calls dab(point, share done) along a polyline, each as far from the last as that one returned.
-void walk(std::span<const StrokePoint> points, const Brush& brush,
-          FunctionRef<double(const StrokePoint&, double)> dab) {
-  Spacer spacer;
+void Tracer::trace(std::span<const StrokePoint> points, const Context& context) {
   for (size_t i = 0; i < points.size(); ++i) {
-    spacer.move_to(points[i],
-                   [&](const StrokePoint& at) { return dab(at, 1.0 * i / points.size()); });
+    if (i % 256 == 255) context.progress("Painting", 1.0 * i / points.size());
+    move_to(points[i]);
   }
-  // Where one more dab does not darken the rest, a line ends exactly at its last point.
-  if (!brush.builds_up && !points.empty()) dab(points.back(), 1);
+  lift();
 }
 
-/// Whether a point lies out beyond the open border that is nearest to it, and not over the surface.
-bool is_past_border(const Vec3& point, const SurfaceHit& nearest, double slack,
-                    const MeshDabs& mesh) {
-  if (length(cross(point - nearest.position, nearest.normal)) <= slack) return false;
-  for (int k = 0; k < 3; ++k) {
-    if (nearest.weights[k] > 1e-9 && !mesh.is_on_border(nearest.corners[k])) return false;
-  }
-  return true;
-}
-
-}  // namespace
-
-TiledImage trace_texels(const TiledImage& image, const Brush& brush,
-                        std::span<const StrokePoint> points, FunctionRef<Mat2(Vec2)> texel_shape_at,
-                        const Context& context) {
-  // Spacing is measured on the surface too, or a line would be denser one way than the other.
-  const Mat2 lengths_from_texels = texel_shape_at(Vec2(image.width(), image.height()) / 2.0);
-  const Mat2 texels_from_lengths = inverse(lengths_from_texels);
-  std::vector<StrokePoint> measured(points.begin(), points.end());
-  for (StrokePoint& point : measured) {
-    point.position = {lengths_from_texels * Vec2(point.position), 0};
-  }
-  Batches batches(image, brush, context);
-  walk(measured, brush, [&](const StrokePoint& point, double done) {
-    const Vec2 center = texels_from_lengths * Vec2(point.position);
-    Dab dab = flat_dab(brush, center, point.pressure, texel_shape_at(center));
-    const double spacing = dab.radius * brush.spacing;
-    batches.add(std::move(dab), done);
-    return spacing;
-  });
-  return batches.image();
-}
-
-TiledImage trace_path(const TiledImage& image, const Brush& brush,
-                      std::span<const StrokePoint> points, Target& target, const Context& context) {
-  if (points.empty()) return image;
-  const auto nearest = [&](const StrokePoint& point) {
-    return nearest_point(target.surface, target.placement, point.position);
-  };
-  const double lightest = std::ranges::min(points, {}, &StrokePoint::pressure).pressure;
-  const double spacing = brush.radius_at(lightest) * brush.spacing;
-  std::vector<StrokePoint> track = resample(points, spacing);
-  track.push_back(points.back());
-
-  std::vector<uint8_t> lifted(track.size());
-  context.parallel_each(track.size(), 64, [&](size_t i) {
-    const auto hit = nearest(track[i]);
-    lifted[i] = !hit || is_past_border(track[i].position, *hit, brush.radius / 2, target.dabs);
-  });
-
-  Batches batches(image, brush, context);
-  for (size_t begin = 0, end = 0; end <= track.size(); ++end) {
-    if (end < track.size() && !lifted[end]) continue;
-    const std::span<const StrokePoint> run(track.data() + begin, end - begin);
-    std::vector<StrokePoint> laid =
-        lay_path(run, spacing, target.surface, target.placement, context);
-    if (!brush.builds_up && !run.empty()) laid.push_back(run.back());
-    for (size_t i = 0; i < laid.size(); ++i) {
-      const double done = (begin + 1.0 * run.size() * i / laid.size()) / track.size();
-      if (const auto hit = nearest(laid[i])) {
-        batches.add(target.dabs.dab(brush, hit->face, hit->position, laid[i].pressure), done);
-      }
-    }
-    begin = end + 1;
-  }
-  return batches.image();
-}
-
-ScreenStroke::ScreenStroke(const TiledImage& image, const Brush& brush, const View& view,
-                           Target& target, const Context& context)
-    : batches_(std::make_unique<Batches>(image, brush, context)),
+TexelTracer::TexelTracer(PaintStroke& stroke, const Brush& brush, const Mat2& shape,
+                         std::function<Mat2(Vec2)> shape_at)
+    : Tracer(brush, shape),
+      stroke_(stroke),
       brush_(brush),
-      view_(view),
-      target_(target) {}
-
-ScreenStroke::~ScreenStroke() = default;
-
-void ScreenStroke::move_to(const StrokePoint& sample, double done) {
-  spacer_.move_to(sample, [&](const StrokePoint& point) { return dab_at(point, done); });
-  last_ = sample;
+      shape_(shape),
+      texels_from_measured_(inverse(shape)),
+      shape_at_(std::move(shape_at)) {
+  const Mat2 flip(1, 0, 0, -1);
+  for (const Mat3& copy : brush.symmetry.copies()) {
+    const Mat2 turn = flip * Mat2(copy) * flip;
+    if (std::ranges::count(strands_, turn, &Strand::turn) == 0) strands_.push_back({turn});
+  }
 }
 
-void ScreenStroke::lift() {
-  if (!brush_.builds_up && last_) dab_at(*last_, 1);
+double TexelTracer::dab_at(const StrokePoint& measured) {
+  const Grip grip{measured.pressure, measured.lean};
+  const bool is_new = std::exchange(grip_, grip) != grip || shape_at_;
+  for (size_t i = 0; i < strands_.size(); ++i) {
+    auto& [turn, dab] = strands_[i];
+    Vec2 place(measured.position);
+    if (i > 0) {
+      const Vec2 middle = shape_ * Vec2(stroke_.size()) / 2.0;
+      place = middle + turn * (place - middle);
+    }
+    const Vec2 center = texels_from_measured_ * place;
+    if (is_new || !dab) dab.emplace(brush_, grip, shape_at_ ? shape_at_(center) : shape_, turn);
+    const Patch patch = dab->at(center);
+    stroke_.add(dab->dab(), {&patch, 1}, i);
+  }
+  return strands_[0].dab->dab().spacing;
 }
 
-TiledImage ScreenStroke::image() { return batches_->image(); }
+Dabber::Dabber(const Target& target, const Brush& brush) : target_(target), brush_(brush) {
+  const Placement& placement = target.placement;
+  for (const Mat3& copy : brush.symmetry.copies()) {
+    copies_.push_back(
+        {Mat3(placement.world_from_object) * copy * Mat3(placement.object_from_world)});
+  }
+  copies_.erase(copies_.begin());
+}
+
+double Dabber::dab(const Place& place, const Grip& grip, double scale, const Vec3& toward_eye,
+                   const Vec3& up, const Vec3& outside) {
+  Medium& medium = target_.medium;
+  const bool is_round = !brush_.tip && brush_.roundness == 1 && brush_.action == Action::Paint;
+  Mat3 axes(1);
+  if (!is_round) {
+    const Vec3 out = dot(outside, place.normal) < 0 ? -place.normal : place.normal;
+    axes = Camera{.position = out, .up = up}.axes();
+    axes[1] = -axes[1];
+  }
+  const Vec3 seen = dot(toward_eye, place.normal) < 0 ? -toward_eye : toward_eye;
+  const Dab dab(brush_, grip, scale, medium.texel_at(place), axes);
+  medium.add(dab, place, {place.normal, seen}, 0);
+
+  const Vec3 origin(target_.placement.world_from_object[3]);
+  for (size_t i = 0; i < copies_.size(); ++i) {
+    auto& [turn, last] = copies_[i];
+    const Vec3 point = origin + turn * (place.position - origin);
+    if (last) last = medium.walk(*last, point);
+    if (!last || distance(last->position, point) > dab.spacing) {
+      const auto hit = nearest_point(target_.surface, target_.placement, point, dab.reach);
+      last = hit ? std::optional(medium.place_of(*hit)) : std::nullopt;
+    }
+    if (!last) continue;
+    const Mat3 turned(normalized(turn * axes[0]), normalized(turn * axes[1]),
+                      normalized(turn * axes[2]));
+    medium.add(Dab(brush_, grip, scale, medium.texel_at(*last), is_round ? axes : turned), *last,
+               {last->normal, turn * seen}, i + 1);
+  }
+  return dab.spacing;
+}
+
+ScreenTracer::ScreenTracer(const Target& target, const Brush& brush, View view)
+    : Tracer(brush, Mat2(1)), target_(target), view_(std::move(view)), dabber_(target, brush) {}
 
 // Every dab has a ray of its own, so nothing is drawn between hits on either side of a gap.
-double ScreenStroke::dab_at(const StrokePoint& point, double done) {
-  const Ray ray = view_.camera.ray(Vec2(point.position), view_.size);
+double ScreenTracer::dab_at(const StrokePoint& pixel) {
+  const Camera& camera = view_.camera;
+  const Ray ray = camera.ray(Vec2(pixel.position), view_.size);
   const auto hit = cast_ray(target_.surface, target_.placement, ray);
-  if (!hit) return 1.0;  // Look again a pixel further on
-  const double pixel = view_.camera.pixel_size(hit->position, view_.size);
-  Brush in_world = brush_;
-  in_world.radius *= (view_.radius_in_pixels ? pixel : 1) * (1 + 2 * point.lean);
-  in_world.hardness *= 1 - point.lean;
-  Dab dab = target_.dabs.dab(in_world, hit->face, hit->position, point.pressure);
+  if (!hit || (view_.hides && view_.hides(ray, hit->distance)))
+    return 1;  // Look a pixel further on
+  const double pixel_size = camera.pixel_size(hit->position, view_.size);
+  const double spacing = dabber_.dab(target_.medium.place_of(*hit), {pixel.pressure, pixel.lean},
+                                     view_.radius_in_pixels ? pixel_size : 1,
+                                     view_.spares_turned_away ? -ray.direction : Vec3(0),
+                                     camera.axes()[1], -ray.direction);
   // On a surface that slopes away a pixel is a longer step, and the line would break into dots.
-  const double facing = std::max(0.1, std::abs(dot(hit->normal, ray.direction)));
-  const double spacing = dab.radius * brush_.spacing * facing / pixel;
-  batches_->add(std::move(dab), done);
-  return spacing;
-}
-
-TiledImage trace_screen(const TiledImage& image, const Brush& brush,
-                        std::span<const StrokePoint> points, const View& view, Target& target,
-                        const Context& context) {
-  ScreenStroke stroke(image, brush, view, target, context);
-  for (size_t i = 0; i < points.size(); ++i) stroke.move_to(points[i], 1.0 * i / points.size());
-  stroke.lift();
-  return stroke.image();
+  return spacing * std::max(0.1, std::abs(dot(hit->normal, ray.direction))) / pixel_size;
 }
 
 }  // namespace moulage::paint

@@ -1,75 +1,123 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "moulage/core/camera.h"
-#include "moulage/paint/mesh_dabs.h"
+#include "moulage/paint/medium.h"
 #include "moulage/paint/paint_stroke.h"
-#include "moulage/spatial/queries.h"
 #include "moulage/stroke/spacing.h"
 
-/// Whole strokes, from their points to paint. A straight line gives the same texels however many
-/// points it is cut into.
+/// From a stroke's points to its dabs. A straight line gives the same paint however many points it
+/// is cut into. Whatever these are given by reference must outlive them.
 namespace moulage::paint {
 
-/// Paints along points in texel space. `texel_shape_at` gives the shape of the texel at a place, in
-/// the unit of the brush's radius.
-[[nodiscard]] TiledImage trace_texels(const TiledImage& image, const Brush& brush,
-                                      std::span<const StrokePoint> points,
-                                      FunctionRef<Mat2(Vec2)> texel_shape_at,
-                                      const Context& context);
+/// Follows a pointer, an event at a time.
+class Tracer {
+ public:
+  virtual ~Tracer() = default;
 
-/// One mesh in the two forms that a stroke needs, with the same faces.
+  /// The first sample is the press.
+  void move_to(const StrokePoint& sample);
+  /// Ends the line where the brush has come to.
+  void lift();
+  /// A whole stroke.
+  void trace(std::span<const StrokePoint> points, const Context& context);
+
+ protected:
+  /// Distances between points are measured once `measured_from_points` has been applied.
+  Tracer(const Brush& brush, const Mat2& measured_from_points);
+  /// Returns the distance to the next dab.
+  virtual double dab_at(const StrokePoint& measured) = 0;
+
+ private:
+  Mat2 measured_from_points_;
+  bool ends_exactly_;
+  Stabiliser stabiliser_;
+  Spacer spacer_;
+  std::optional<StrokePoint> last_;
+};
+
+/// For points in texel space. Symmetry is about the middle of the image, which is the plane z = 0
+/// with x to the right and y up.
+class TexelTracer final : public Tracer {
+ public:
+  /// `shape` is that of the texels in the middle, in the unit of the brush's radius. `shape_at`
+  /// gives it at a place, and may be empty if it is the same everywhere.
+  TexelTracer(PaintStroke& stroke, const Brush& brush, const Mat2& shape = Mat2(1),
+              std::function<Mat2(Vec2)> shape_at = {});
+
+ private:
+  struct Strand {
+    Mat2 turn;
+    std::optional<FlatDab> dab;
+  };
+
+  double dab_at(const StrokePoint& measured) override;
+
+  PaintStroke& stroke_;
+  const Brush& brush_;
+  Mat2 shape_;
+  Mat2 texels_from_measured_;
+  std::function<Mat2(Vec2)> shape_at_;
+  Grip grip_;  ///< That the strands' dabs were made for
+  std::vector<Strand> strands_;
+};
+
+/// A mesh that is being painted.
 struct Target {
   const LiveSurface& surface;
   Placement placement;
-  MeshDabs dabs;
+  Medium& medium;
+};
+
+/// Puts a brush down on a mesh, and at each symmetric place.
+class Dabber {
+ public:
+  Dabber(const Target& target, const Brush& brush);
+
+  /// `scale` multiplies the radius. `toward_eye` may be zero, and otherwise what faces away from it
+  /// is spared. The nib's top points to `up`, as seen from `outside`. Returns the dab's spacing.
+  double dab(const Place& place, const Grip& grip, double scale, const Vec3& toward_eye,
+             const Vec3& up, const Vec3& outside);
+
+ private:
+  struct Strand {
+    Mat3 turn;  ///< In the world, about the object's origin
+    std::optional<Place> last;
+  };
+
+  Target target_;
+  const Brush& brush_;
+  std::vector<Strand> copies_;
 };
 
 /// Paints along world points, each taken to the nearest place on the surface. Where the path runs
 /// off an open border, the brush lifts.
-[[nodiscard]] TiledImage trace_path(const TiledImage& image, const Brush& brush,
-                                    std::span<const StrokePoint> points, Target& target,
-                                    const Context& context);
+void trace_path(const Target& target, const Brush& brush, std::span<const StrokePoint> points,
+                const Context& context);
 
 /// The picture that a stroke is drawn over.
 struct View {
   Camera camera;
   Vec2 size{1};                   ///< In pixels
   bool radius_in_pixels = false;  ///< Otherwise the brush's radius is in world units
+  bool spares_turned_away = true;
+  /// Whether something else lies nearer than that along a ray. It may be empty.
+  std::function<bool(const Ray&, double)> hides;
 };
 
-class Batches;
-
-/// trace_screen(), a pointer event at a time. `target` and `context` must outlive it.
-class ScreenStroke {
+/// For pixels of a camera's picture.
+class ScreenTracer final : public Tracer {
  public:
-  ScreenStroke(const TiledImage& image, const Brush& brush, const View& view, Target& target,
-               const Context& context);
-  ~ScreenStroke();
-
-  /// The first sample is the press. `done` is how far along the stroke it is, for progress.
-  void move_to(const StrokePoint& sample, double done = 0);
-  /// Ends the line at the last sample.
-  void lift();
-  /// With all that is painted so far.
-  [[nodiscard]] TiledImage image();
+  ScreenTracer(const Target& target, const Brush& brush, View view);
 
  private:
-  /// Returns the pixels to travel before the next dab.
-  double dab_at(const StrokePoint& point, double done);
+  double dab_at(const StrokePoint& pixel) override;
 
-  std::unique_ptr<Batches> batches_;
-  Brush brush_;
+  Target target_;
   View view_;
-  Target& target_;
-  Spacer spacer_;
-  std::optional<StrokePoint> last_;
+  Dabber dabber_;
 };
-
-/// Paints what a camera sees along points that are pixels of its picture.
-[[nodiscard]] TiledImage trace_screen(const TiledImage& image, const Brush& brush,
-                                      std::span<const StrokePoint> points, const View& view,
-                                      Target& target, const Context& context);
 
 }  // namespace moulage::paint

@@ -156,20 +156,10 @@ std::unique_ptr<Gesture> begin_painting(Document& document, ObjectId object, con
 }
 
 Color color_at(Document& document, const ops::Pick& place) {
-  const Surface& surface = document.surface(place.object).surface();
-  const auto& slots = surface.topology().face_materials;
-  const Material material =
-      final_materials(document.scene()[place.object],
-                      document.context())[slots.empty() ? 0 : slots[place.hit.face]];
-  Vec4 linear = material.color;
-  if (const auto uv = uv_at(surface, place.hit); uv && material.color_texture) {
-    const Bitmap image = decode_image(*material.color_texture.image);
-    const glm::ivec2 size(image.width, image.height);
-    const glm::ivec2 texel = min(glm::ivec2(fract(*uv) * Vec2(size)), size - 1);
-    const uint8_t* bytes = image.pixel(texel.x, texel.y);
-    linear *= Color{bytes[0] / 255.0, bytes[1] / 255.0, bytes[2] / 255.0}.linear();
-  }
-  return {srgb_from_linear(linear.r), srgb_from_linear(linear.g), srgb_from_linear(linear.b)};
+  const ops::Spot spot = ops::spot_of(document.surface(place.object).surface(), place.hit);
+  Color color = ops::color_at(document.scene()[place.object], spot, Channel::Color);
+  color.a = 1;
+  return color;
 }
 
 void draw_brush_cursor(Document& document, const Settings& brush, const Navigator& view, Vec2 pixel,

@@ -1,44 +1,7 @@
-#include "moulage/formats/image_file.h"
-#include "moulage/ops/picking.h"
-#include "moulage/ops/session.h"
-#include "tests/support/support.h"
+#include "tests/ops/paint_fixture.h"
 
 namespace moulage::ops {
 namespace {
-
-class PaintOps : public testing::Test {
- protected:
-  void run(std::string_view step) { session.apply(step, context); }
-  const Object& object(std::string_view name = "c") const {
-    return session.scene()[session.scene().find(name)];
-  }
-  const TiledImage& paint() const { return object().painting.layers()[0][Channel::Color]; }
-  Bitmap exported() {
-    const std::filesystem::path path = folder / "c.png";
-    run(text(R"({{"op": "export.texture", "object": "c", "path": "{}"}})", path.string()));
-    return decode_image(read_file(path).span());
-  }
-  /// The sum of the paint's alpha along the middle row and the middle column.
-  Vec2 extent() const {
-    Vec2 sum(0);
-    for (int i = 0; i < 128; ++i) sum += Vec2(paint().texel(i, 64).a, paint().texel(64, i).a);
-    return sum;
-  }
-  std::string picked(const Ray& ray) {
-    Workbench workbench(0);
-    const std::optional<Pick> found = pick(session.scene(), ray, workbench, context);
-    return found ? session.scene()[found->object].name : "nothing";
-  }
-
-  Context context{{.threads = 1}};
-  Session session;
-  test::ScratchFolder folder;
-};
-
-glm::ivec4 pixel(const Bitmap& bitmap, int x, int y) {
-  const uint8_t* at = bitmap.pixel(x, y);
-  return {at[0], at[1], at[2], at[3]};
-}
 
 TEST_F(PaintOps, ExportRowZeroAtTheTopAndEraseToThePaper) {
   run(R"({"op": "add.canvas", "name": "c", "resolution": [64, 32], "background": "#123456"})");
@@ -117,7 +80,9 @@ TEST_F(PaintOps, FindTheRightFacesAfterDynamicDetail) {
 TEST_F(PaintOps, NameWhatCannotBePainted) {
   run(R"({"op": "add.sphere", "name": "ball"})");
   run(R"({"op": "add.canvas", "name": "c"})");
-  EXPECT_ERROR("no UVs", run(R"({"op": "paint.fill", "object": "ball", "color": "#ffffff"})"));
+  EXPECT_ERROR("no UVs", run(R"({"op": "layer.add", "object": "ball"})"));
+  EXPECT_ERROR("colour alone",
+               run(R"({"op": "paint.fill", "object": "ball", "channel": "height"})"));
   EXPECT_ERROR("not a canvas", run(R"({"op": "canvas.set", "object": "ball", "bend": 1})"));
   EXPECT_ERROR("camera",
                run(R"({"op": "paint.stroke", "object": "c", "radius": 1, "screen": [[0, 0]]})"));

@@ -2,7 +2,7 @@
 #include "moulage/image/flatten.h"
 #include "moulage/mesh/parts.h"
 #include "moulage/mesh/primitives.h"
-#include "moulage/paint/mesh_dabs.h"
+#include "moulage/paint/flood.h"
 #include "moulage/paint/paint_stroke.h"
 #include "tests/support/support.h"
 
@@ -18,17 +18,37 @@ Brush brush(std::string_view name, double radius, Color color = {1, 0, 0}) {
   return result;
 }
 
-TiledImage painted(const TiledImage& image, const Brush& with, const std::vector<Dab>& dabs,
+/// A dab, wherever it lies.
+struct Touch {
+  Dab dab;
+  std::vector<Patch> patches;
+};
+
+Touch flat_dab(const Brush& with, Vec2 center, double pressure = 1, const Mat2& shape = Mat2(1)) {
+  const FlatDab dab(with, {pressure}, shape);
+  return {dab.dab(), {dab.at(center)}};
+}
+
+Touch mesh_dab(Atlas& atlas, const Brush& with, uint32_t triangle, const Vec3& point,
+               double pressure = 1) {
+  const Place place{point, {0, 0, 1}, triangle};
+  const Dab dab(with, {pressure}, 1, atlas.texel_at(place), Mat3(1, 0, 0, 0, -1, 0, 0, 0, 1));
+  const std::span<const Patch> patches = atlas.patches(dab, place, {place.normal});
+  return {dab, {patches.begin(), patches.end()}};
+}
+
+TiledImage painted(const TiledImage& image, const Brush& with, const std::vector<Touch>& dabs,
                    const Context& context = serial) {
-  PaintStroke stroke(image, with);
-  stroke.add(dabs, context);
+  PaintStroke stroke(image, with, context);
+  for (const Touch& each : dabs) stroke.add(each.dab, each.patches);
   return stroke.image();
 }
 
-std::vector<Dab> line(const Brush& with, Vec2 from, Vec2 to) {
-  std::vector<Dab> dabs;
+std::vector<Touch> line(const Brush& with, Vec2 from, Vec2 to, double pressure = 1) {
+  std::vector<Touch> dabs;
   const int steps = static_cast<int>(distance(from, to) / (with.radius * with.spacing));
-  for (int i = 0; i <= steps; ++i) dabs.push_back(flat_dab(with, mix(from, to, 1.0 * i / steps)));
+  for (int i = 0; i <= steps; ++i)
+    dabs.push_back(flat_dab(with, mix(from, to, 1.0 * i / steps), pressure));
   return dabs;
 }
 
@@ -73,7 +93,7 @@ TEST(Opacity, IsACeilingWithinAStrokeAndBuildsUpBetweenStrokes) {
   for (const char* name : {"ink", "airbrush"}) {
     Brush faint = brush(name, 10);
     faint.opacity = 0.4;
-    const std::vector<Dab> scrubbing(100, flat_dab(faint, {20.5, 20.5}));
+    const std::vector<Touch> scrubbing(100, flat_dab(faint, {20.5, 20.5}));
     const TiledImage once = painted({40, 40}, faint, scrubbing);
     EXPECT_NEAR(once.texel(20, 20).a, 0.4, 1e-4);
     EXPECT_NEAR(painted(once, faint, scrubbing).texel(20, 20).a, 1 - 0.6 * 0.6, 1e-4);
@@ -142,16 +162,17 @@ Mesh square(Vec3 corner, Vec3 right, Vec3 down, Vec2f uv) {
 constexpr Vec3 right(1, 0, 0), down(0, -1, 0), back(0, 0, -1);
 
 TiledImage dab_on(const std::vector<Mesh>& parts, const Brush& with, const Vec3& point) {
-  MeshDabs surface(joined(parts), Mat4(1), {256, 256}, serial);
-  return painted({256, 256}, with, {surface.dab(with, 1, point)});
+  Atlas surface(joined(parts), Mat4(1), {256, 256}, serial);
+  return painted({256, 256}, with, {mesh_dab(surface, with, 1, point)});
 }
 
 TEST(MeshDabs, EqualAFlatDabOnAScaledGrid) {
   const Mat4 scale = Pose{.position = {1e4, 0, 0}, .scale = {3, 1, 1}}.matrix();
-  MeshDabs surface(make_grid({1, 1}, 9, 9), scale, {200, 200}, serial);
+  Atlas surface(make_grid({1, 1}, 9, 9), scale, {200, 200}, serial);
   for (const char* name : {"ink", "airbrush"}) {
     const Brush with = brush(name, 0.4);
-    const TiledImage on_mesh = painted({200, 200}, with, {surface.dab(with, 80, {1e4, 0, 0})});
+    const TiledImage on_mesh =
+        painted({200, 200}, with, {mesh_dab(surface, with, 80, {1e4, 0, 0})});
     const TiledImage flat =
         painted({200, 200}, with, {flat_dab(with, {100, 100}, 1, Mat2(3, 0, 0, 1) / 200.0)});
     for (int i = 0; i < 200 * 200; ++i) {
@@ -193,29 +214,134 @@ TEST(MeshDabs, WrapUvsOutsideTheImage) {
 }
 
 TEST(MeshDabs, NeedUvs) {
-  EXPECT_ERROR("no UVs", MeshDabs(make_icosphere(1, 0), Mat4(1), {8, 8}, serial));
+  EXPECT_ERROR("no UVs", Atlas(make_icosphere(1, 0), Mat4(1), {8, 8}, serial));
+}
+
+TEST(Pencil, ShowsThePapersToothAndDarkensWithPressure) {
+  const Brush pencil = brush("pencil", 12);
+  const auto drawn = [&](double pressure) {
+    return painted({128, 32}, pencil, line(pencil, {0, 16}, {128, 16}, pressure));
+  };
+  const TiledImage light = drawn(0.35);
+  int bare = 0;
+  for (int x = 0; x < 128; ++x) bare += light.texel(x, 16).a == 0;
+  EXPECT_TRUE(bare > 20 && bare < 108) << bare;
+  EXPECT_GT(ink_in(drawn(1)), 4 * ink_in(light));
+}
+
+TEST(Marker, IsBroadOneWayAndEvenWithinAStroke) {
+  Brush marker = brush("marker", 20);
+  marker.angle = 0;
+  const TiledImage down_it = painted({64, 64}, marker, line(marker, {32, -20}, {32, 90}));
+  const TiledImage across = painted({64, 64}, marker, line(marker, {-20, 32}, {90, 32}));
+  EXPECT_NEAR(ink_in(across) / ink_in(down_it), marker.roundness, 0.01);
+  for (int y = 0; y < 64; ++y) ASSERT_NEAR(down_it.texel(32, y).a, marker.opacity, 1e-4);
+}
+
+TEST(Smudge, DragsColourAlongAndFadesIt) {
+  const Brush red = brush("ink", 40), smudge = brush("smudge", 12);
+  const TiledImage blot = painted({160, 64}, red, {flat_dab(red, {0, 32})});
+  const TiledImage image = painted(blot, smudge, line(smudge, {20, 32}, {140, 32}));
+  EXPECT_GT(image.texel(50, 32).a, 0.3);
+  EXPECT_GT(image.texel(50, 32).a, image.texel(80, 32).a);
+  EXPECT_NEAR(image.texel(50, 32).r, image.texel(50, 32).a, 1e-3) << "as red as ever";
+  EXPECT_EQ(image.texel(50, 50), blot.texel(50, 50));
+
+  TiledImage even(70, 70);
+  even.fill({0.2, 0.4, 0.6});
+  const TiledImage rubbed = painted(even, smudge, line(smudge, {-30, 60}, {99, 75}));
+  for (int i = 0; i < 4900; ++i)
+    ASSERT_LT(distance(rubbed.texel(i % 70, i / 70), even.texel(0, 0)), 1e-3);
+}
+
+/// 32 × 16 pixels of white, of which the middle of the left half is black.
+Bitmap left_half() {
+  Bitmap image = plain_bitmap(32, 16, {1, 1, 1});
+  for (int y = 2; y < 14; ++y) {
+    for (int x = 2; x < 16; ++x) std::fill_n(&image.rgba.edit()[size_t{4} * (32 * y + x)], 3, 0);
+  }
+  return image;
+}
+
+TEST(Tip, StampsWhatStandsOutInItsOwnProportionsAndTurns) {
+  Brush stamp = brush("ink", 32);
+  stamp.tip = std::make_shared<Tip>(left_half(), Tip::Use::Shape);
+  const TiledImage upright = painted({96, 96}, stamp, {flat_dab(stamp, {48, 48})});
+  EXPECT_NEAR(ink_in(upright), 28 * 24, 1);
+  EXPECT_EQ(upright.texel(30, 48), Vec4(1, 0, 0, 1));
+  stamp.angle = 90;
+  EXPECT_EQ(painted({96, 96}, stamp, {flat_dab(stamp, {48, 48})}).texel(48, 66).a, 1);
+  stamp.radius = 4;
+  EXPECT_NEAR(ink_in(painted({96, 96}, stamp, {flat_dab(stamp, {48, 48})})), 28 * 24 / 64.0, 0.1);
+}
+
+TEST(AlphaLock, ChangesColoursAndNeverTheShape) {
+  const Brush soft = brush("airbrush", 25);
+  const TiledImage cloud = painted({64, 64}, soft, {flat_dab(soft, {32, 32})});
+  for (const std::string& name : brush_names()) {
+    Brush with = brush(name, 20, {0, 0, 1});
+    with.alpha_locked = true;
+    const TiledImage image = painted(cloud, with, line(with, {0, 30}, {64, 36}));
+    for (int i = 0; i < 4096; ++i) {
+      ASSERT_NEAR(image.texel(i % 64, i / 64).a, cloud.texel(i % 64, i / 64).a, 1e-4) << name;
+    }
+    if (name == "ink") {
+      EXPECT_EQ(image.texel(32, 32), Vec4(0, 0, 1, 1) * cloud.texel(32, 32).a);
+    }
+  }
+}
+
+TEST(Flood, StopsAtALineAndReachesUnderItsEdge) {
+  const Brush ink = brush("ink", 2, {0, 0, 0});
+  const TiledImage art = painted({150, 90}, ink, line(ink, {40, -5}, {140, 95}));
+  const Bitmap look = flatten(art, plain_bitmap(150, 90, {1, 1, 1}), serial);
+  const TiledImage image = flooded({150, 90}, look, {{5, 80}}, brush("ink", 1), nullptr, serial);
+  for (int i = 0; i < 150 * 89; ++i) {
+    const int x = i % 150, y = i / 150, beyond = x - y - 45;
+    if (beyond <= -2 || beyond >= 0) {
+      ASSERT_EQ(image.texel(x, y).a, beyond < 0) << x << ", " << y;
+    }
+  }
+}
+
+TEST(Flood, CrossesASeamButNotAGap) {
+  const Atlas atlas(joined(std::vector{square(Vec3(0), right, down, {0.125, 0.125}),
+                                       square(right, back, down, {0.625, 0.5}),
+                                       square(-back, right, down, {0.125, 0.625})}),
+                    Mat4(1), {256, 256}, serial);
+  const TiledImage image = flooded({256, 256}, plain_bitmap(256, 256, {1, 1, 1}),
+                                   {.seed = {60, 60}, .grow = 0}, brush("ink", 1), &atlas, serial);
+  EXPECT_EQ(image.texel(200, 150).a, 1);
+  EXPECT_NEAR(ink_in(image), 2 * 66 * 66, 8);
 }
 
 TEST(PaintStroke, GivesTheSameTexelsHoweverItIsBatchedOrRun) {
   TiledImage original(150, 140);
   original.fill({0.2, 0.9, 0.4, 0.7});
-  MeshDabs surface(make_grid({150, 140}, 3, 3), Mat4(1), {150, 140}, serial);
-  for (const std::string& name : brush_names()) {
-    Brush with = brush(name, 23);
+  Atlas surface(make_grid({150, 140}, 3, 3), Mat4(1), {150, 140}, serial);
+  original = painted(original, brush("ink", 30), {flat_dab(brush("ink", 30), {70, 70})});
+  std::vector<std::string> names = brush_names();
+  names.emplace_back("tip");
+  for (const std::string& name : names) {
+    Brush with = brush(name == "tip" ? "airbrush" : name, 23);
+    if (name == "tip") with.tip = std::make_shared<Tip>(left_half(), Tip::Use::Shape);
     with.opacity = 0.8;
     Random random(5);
-    std::vector<Dab> dabs;
+    std::vector<Touch> dabs;
     for (int i = 0; i < 12; ++i) {
       const double x = random.uniform(-9, 160), y = random.uniform(-9, 150);
       dabs.push_back(flat_dab(with, {x, y}, random.uniform()));
-      dabs.push_back(surface.dab(with, 8, {x / 8, y / 8, 0}, random.uniform()));
+      dabs.push_back(mesh_dab(surface, with, 8, {x / 8, y / 8, 0}, random.uniform()));
     }
     const TiledImage at_once = painted(original, with, dabs);
     EXPECT_FALSE(at_once == original);
     test::on_every_target([&](const Context& context) {
       EXPECT_TRUE(painted(original, with, dabs, context) == at_once) << name;
-      PaintStroke stroke(original, with);
-      for (const Dab& dab : dabs) stroke.add({&dab, 1}, context);
+      PaintStroke stroke(original, with, context);
+      for (const Touch& each : dabs) {
+        stroke.add(each.dab, each.patches);
+        (void)stroke.image();
+      }
       EXPECT_TRUE(stroke.image() == at_once) << name;
     });
   }

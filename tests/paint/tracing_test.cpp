@@ -1,6 +1,7 @@
 #include "moulage/paint/tracing.h"
 
 #include "moulage/mesh/primitives.h"
+#include "moulage/paint/atlas.h"
 #include "moulage/stroke/spline.h"
 #include "tests/support/support.h"
 
@@ -13,12 +14,32 @@ const TiledImage clear(128, 128);
 /// A mesh at the origin that is ready for strokes.
 struct Model {
   LiveSurface surface;
-  Target target;
+  Atlas atlas;
 
   explicit Model(const Mesh& mesh)
-      : surface(Surface(mesh, serial), serial),
-        target{surface, {}, MeshDabs(mesh, Mat4(1), {128, 128}, serial)} {}
+      : surface(Surface(mesh, serial), serial), atlas(mesh, Mat4(1), {128, 128}, serial) {}
+
+  TiledImage path(const Brush& brush, std::span<const StrokePoint> points,
+                  const TiledImage& on = clear) {
+    PaintStroke stroke(on, brush, serial);
+    TextureMedium medium(atlas, stroke);
+    trace_path({surface, {}, medium}, brush, points, serial);
+    return stroke.image();
+  }
+  TiledImage screen(const Brush& brush, std::span<const StrokePoint> points,
+                    const Camera& camera = {}) {
+    PaintStroke stroke(clear, brush, serial);
+    TextureMedium medium(atlas, stroke);
+    ScreenTracer({surface, {}, medium}, brush, {camera, {300, 300}, true}).trace(points, serial);
+    return stroke.image();
+  }
 };
+
+TiledImage on_texels(const Brush& brush, std::span<const StrokePoint> points) {
+  PaintStroke stroke(clear, brush, serial);
+  TexelTracer(stroke, brush).trace(points, serial);
+  return stroke.image();
+}
 
 std::vector<StrokePoint> line(Vec3 from, Vec3 to, int points) {
   std::vector<StrokePoint> result;
@@ -46,13 +67,9 @@ TEST(Tracing, GivesALineTheSameTexelsFromTwoEventsOrTwoHundred) {
       return brush;
     };
     const auto strokes = [&](int n) {
-      return std::array{trace_texels(
-                            clear, with(5), line({9, 11, 0}, {117, 120, 0}, n),
-                            [](Vec2) { return Mat2(1); }, serial),
-                        trace_path(clear, with(0.04), line({-0.4, 0.4, 0.1}, {0.41, -0.41, 0}, n),
-                                   sheet.target, serial),
-                        trace_screen(clear, with(9), line({90, 90, 0}, {211, 211, 0}, n),
-                                     {{}, {300, 300}, true}, sheet.target, serial)};
+      return std::array{on_texels(with(5), line({9, 11, 0}, {117, 120, 0}, n)),
+                        sheet.path(with(0.04), line({-0.4, 0.4, 0.1}, {0.41, -0.41, 0}, n)),
+                        sheet.screen(with(9), line({90, 90, 0}, {211, 211, 0}, n))};
     };
     const auto few = strokes(2), many = strokes(200);
     for (size_t kind = 0; kind < few.size(); ++kind) {
@@ -71,8 +88,7 @@ TEST(Tracing, LiftsTheBrushWhileAStrokeIsOffTheSurface) {
     point.position = {Vec2(Camera().project(point.position, {300, 300})), 0};
 
   for (const TiledImage& image :
-       {trace_path(clear, {.radius = 0.03}, path, sheet.target, serial),
-        trace_screen(clear, {.radius = 5}, screen, {{}, {300, 300}, true}, sheet.target, serial)}) {
+       {sheet.path({.radius = 0.03}, path), sheet.screen({.radius = 5}, screen)}) {
     for (int y = 0; y < 64; ++y) {
       ASSERT_EQ(image.texel(32, y).a, 1) << y;
       ASSERT_EQ(image.texel(96, y).a, 1) << y;
@@ -91,9 +107,7 @@ TEST(Tracing, LeavesWhatAFoldHidesClean) {
   }
   Model sheet(folded);
   const std::vector<StrokePoint> across{{{10, 150, 0}}, {{290, 150, 0}}};
-  const TiledImage image =
-      trace_screen(clear, {.radius = 12}, across, {{.orthographic = true}, {300, 300}, true},
-                   sheet.target, serial);
+  const TiledImage image = sheet.screen({.radius = 12}, across, {.orthographic = true});
   EXPECT_EQ(image.texel(40, 64).a, 1);
   EXPECT_EQ(image.texel(110, 64).a, 1);
   for (int x = 45; x < 98; ++x) ASSERT_EQ(image.texel(x, 64).a, 0) << x;
@@ -102,13 +116,65 @@ TEST(Tracing, LeavesWhatAFoldHidesClean) {
 TEST(Tracing, CrossesTheSeamOfAGlobeAtAnEvenWidth) {
   Model globe(make_uv_sphere(1, 32));
   const std::vector<StrokePoint> path{{{1.1, 0, -1.1}}, {{-1.1, 0, -1.1}}};
-  const TiledImage image = trace_path(clear, {.radius = 0.1}, path, globe.target, serial);
+  const TiledImage image = globe.path({.radius = 0.1}, path);
   for (int x = -12; x < 12; ++x) {
     double width = 0;
     for (int y = 0; y < 128; ++y) width += image.texel((x + 128) % 128, y).a;
     EXPECT_NEAR(width, 0.2 / pi * 128, 0.3) << x;
   }
   for (int x = 20; x < 108; ++x) ASSERT_EQ(image.texel(x, 64).a, 0);
+}
+
+TEST(Tracing, SmudgesAcrossTheSeamOfAGlobe) {
+  Model globe(make_uv_sphere(1, 32));
+  const std::vector<StrokePoint> blot{{{0.45, 0, -0.9}}}, path{blot[0], {{-0.45, 0, -0.9}}};
+  const TiledImage before = globe.path({.radius = 0.35}, blot);
+  Brush smudge = brush_named("smudge");
+  smudge.radius = 0.25;
+  smudge.flow = 1;
+  const TiledImage after = globe.path(smudge, path, before);
+  const int beyond = before.texel(9, 64).a > 0 ? 125 : 2;
+  EXPECT_EQ(before.texel(beyond, 64).a, 0);
+  EXPECT_GT(after.texel(beyond, 64).a, 0.3);
+}
+
+TEST(Tracing, MirrorsAndTurnsAStrokeWithItsNib) {
+  Model sheet(make_grid(Vec2(1), 5, 5));
+  Brush marker = brush_named("marker");
+  marker.symmetry = {.mirror = {true, false, false}, .radial = 4, .radial_axis = 2};
+  marker.radius = 6;
+  const TiledImage flat = on_texels(marker, line({80, 20, 0}, {90, 45, 0}, 2));
+  marker.radius = 6.0 / 128;
+  const TiledImage laid =
+      sheet.path(marker, line(Vec3(16, 44, 0) / 128.0, Vec3(26, 19, 0) / 128.0, 2));
+  EXPECT_GT(flat.texel(85, 32).a, 0.4);
+  EXPECT_LT(largest_difference(flat, laid), 0.01);
+  for (int i = 0; i < 128 * 128; ++i) {
+    const int x = i % 128, y = i / 128;
+    ASSERT_NEAR(flat.texel(x, y).a, flat.texel(127 - x, y).a, 1e-3);
+    ASSERT_NEAR(flat.texel(x, y).a, flat.texel(y, 127 - x).a, 1e-3);
+  }
+}
+
+TEST(Tracing, SteadiesAShakyHand) {
+  std::vector<StrokePoint> shaky;
+  for (int i = 0; i < 30; ++i) shaky.push_back({{4 * i, i == 0 ? 64 : 58 + i % 2 * 12, 0}});
+  EXPECT_GT(on_texels({.radius = 1.5}, shaky).texel(60, 69).a, 0.5);
+  const TiledImage steady = on_texels({.radius = 1.5, .stabiliser = 20}, shaky);
+  for (int x = 30; x < 90; ++x) {
+    ASSERT_GT(steady.texel(x, 64).a, 0.3) << x;
+    ASSERT_EQ(steady.texel(x, 69).a, 0) << x;
+  }
+}
+
+TEST(Tracing, PassesOverHiddenFaces) {
+  Mesh mesh = make_grid(Vec2(1), 4, 4);
+  mesh.hidden = std::vector<uint8_t>(25);
+  mesh.hidden.edit()[13] = 1;
+  const TiledImage image =
+      Model(mesh).path({.radius = 2}, std::vector<StrokePoint>{{{-0.3, 0, 0}}});
+  EXPECT_EQ(image.texel(96, 64).a, 0);
+  EXPECT_EQ(image.texel(96, 10).a, 1);
 }
 
 TEST(Spline, ThroughFourPointsOfACircleIsNearlyThatCircle) {

@@ -1,0 +1,18 @@
+// What a larger texture, more layers and more canvases cost, each beside the plain case.
+import { native } from '../tools.mjs';
+
+/** @returns {import('../tools.mjs').Row[]} */
+export default function paintScaling() {
+  /** @type {{ click: number[], events: Record<string, number>[] }} */
+  const { click, events } = native('paint_events');
+  const rows = events.flatMap(({ radius, plain, large, layers, blends }) => {
+    const beside = { unit: 'µs', peer: 'One layer of 2048²', theirs: plain };
+    return [
+      { work: `A pen's event of radius ${radius} on 8192²`, ours: large, ...beside },
+      { work: 'Among 16 layers', ours: layers, ...beside, target: 0.67 },
+      { work: 'Among 16, five with blend modes', ours: blends, ...beside, target: 0.67 },
+    ];
+  });
+  const picking = { unit: 'µs', ours: click[1], peer: 'One canvas', theirs: click[0], target: 0.33 };
+  return [...rows, { work: 'Picking among 1,000 canvases', ...picking }];
+}
