@@ -76,7 +76,7 @@ double click(int canvases, const Context& context) {
   }
   std::vector<Ray> rays;
   for (int i = 0; i < 20'000; ++i) {
-    const Vec3 eye(7, 7, 25), off(random.uniform(-0.3, 0.3), random.uniform(-0.3, 0.3), 0);
+    const Vec3 eye(7, 7, 25), off(random.uniform(-0.2, 0.2), random.uniform(-0.4, 0.4), 0);
     rays.push_back({eye, normalized(centers[random.below(canvases)] + off - eye)});
   }
   ops::Workbench workbench(0);

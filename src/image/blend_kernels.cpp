@@ -24,8 +24,8 @@ HWY_INLINE Real mixed(BlendMode mode, Real source, Real alpha, Real back, Real b
          IfThenElse(Le(back + back, back_alpha), product + product, screened + screened - both);
 }
 
-void blend_tiles(std::span<const PlyTile> stack, const Tile& paper, const TilePart& part,
-                 Tile& result) {
+HWY_FLATTEN void blend_tiles(std::span<const PlyTile> stack, const Tile& paper,
+                             const TilePart& part, Tile& result) {
   part.for_each(lanes, [&](int at) HWY_ATTR {
     Real sum[] = {all(0), all(0), all(0), all(0)};
     for (const PlyTile& ply : stack) {

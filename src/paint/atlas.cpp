@@ -68,7 +68,7 @@ uint32_t Atlas::neighbour(uint32_t corner) const {
 }
 
 Atlas::Facet& Atlas::make_facet(uint32_t triangle) {
-  if (blocks_.empty() || blocks_.back().size() == facets_a_block) {
+  if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) {
     blocks_.emplace_back().reserve(facets_a_block);
   }
   Facet& made = *(facets_[triangle] = &blocks_.back().emplace_back());

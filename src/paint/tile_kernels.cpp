@@ -137,7 +137,7 @@ HWY_INLINE void zero(const TilePart& part, float* values) {
   part.for_each(lanes, [values](int at) HWY_ATTR { Store(all(0), tag, values + at); });
 }
 
-HWY_NOINLINE void keep_strongest(std::span<const Patch> patches, glm::ivec2 origin, float* values) {
+HWY_FLATTEN void keep_strongest(std::span<const Patch> patches, glm::ivec2 origin, float* values) {
   for (const Patch& patch : patches) {
     stamp(patch, in_tile(patch, origin), origin,
           [values](int at, Real amount, Real, Real)
@@ -145,8 +145,8 @@ HWY_NOINLINE void keep_strongest(std::span<const Patch> patches, glm::ivec2 orig
   }
 }
 
-TilePart cover(std::span<const Patch> patches, bool builds_up, glm::ivec2 origin,
-               Coverage& coverage) {
+HWY_FLATTEN TilePart cover(std::span<const Patch> patches, bool builds_up, glm::ivec2 origin,
+                           Coverage& coverage) {
   float* values = coverage.values.data();
   const TilePart reached = part_of(patches, origin);
   zero(reached.without(coverage.known), values);
@@ -214,15 +214,15 @@ HWY_INLINE void blend_as(const Tile& before, const Coverage& coverage, const Ink
   });
 }
 
-void blend(const Tile& before, const Coverage& coverage, const Ink& ink, const TilePart& part,
-           glm::ivec2 origin, Tile& after) {
+HWY_FLATTEN void blend(const Tile& before, const Coverage& coverage, const Ink& ink,
+                       const TilePart& part, glm::ivec2 origin, Tile& after) {
   if (ink.grain == 0 && !ink.alpha_locked) {
     return blend_as<true>(before, coverage, ink, part, origin, after);
   }
   blend_as<false>(before, coverage, ink, part, origin, after);
 }
 
-void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint& footprint) {
+HWY_FLATTEN void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint& footprint) {
   footprint.part = part_of(dab, origin);
   for (TileValues* values : {&footprint.amounts, &footprint.rights, &footprint.downs}) {
     zero(footprint.part, values->data());
@@ -241,7 +241,8 @@ void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint& footprint) 
   }
 }
 
-void lay(const Picture& picture, const Footprint& footprint, const Ink& ink, Tile& tile) {
+HWY_FLATTEN void lay(const Picture& picture, const Footprint& footprint, const Ink& ink,
+                     Tile& tile) {
   footprint.part.for_each(lanes, [&](int at) HWY_ATTR {
     const Real amount = Load(tag, &footprint.amounts[at]) * all(ink.opacity);
     if (AllTrue(tag, Eq(amount, all(0)))) return;
