@@ -15,6 +15,8 @@ namespace {
 
 /// What it costs for a texture to slide, beside the surface's moving as far.
 constexpr double uv_weight = 0.5;
+/// What a change of stored normal costs, beside one of colour. It keeps the loops that hold a rim.
+constexpr double normal_weight = 0.5;
 
 /// Whether the mesh stores one normal for each face. Every edge would then be a seam.
 bool is_faceted(const Mesh& mesh) {
@@ -103,7 +105,10 @@ void Source::add_values(WedgeMesh& wedges, double color_length) const {
   const double texture_area = uvs && uvs->width == 2 ? uv_area(mesh_, *uvs) : 0;
   if (!(texture_area > 0)) uvs = nullptr;
   if (!joints || !weights || joints->width != weights->width) joints = nullptr;
-  wedges.channels = (uvs ? 2 : 0) + (colors ? std::min(colors->width, 4) : 0) + (joints ? 3 : 0);
+  const Attribute* normals = mesh_.find(attribute::normal);
+  if (normals && normals->width != 3) normals = nullptr;
+  wedges.channels = (normals ? 3 : 0) + (uvs ? 2 : 0) + (colors ? std::min(colors->width, 4) : 0) +
+                    (joints ? 3 : 0);
   wedges.values.reserve(wedges.channels * wedges.points.size());
   const double uv_length = uvs ? uv_weight * std::sqrt(area_ / texture_area) : 0;
 
@@ -114,6 +119,7 @@ void Source::add_values(WedgeMesh& wedges, double color_length) const {
     const auto add = [&](double value) {
       wedges.values.push_back(std::isfinite(value) ? value : 0);
     };
+    for (int k = 0; normals && k < 3; ++k) add(normal_weight * color_length * row(normals)[k]);
     for (int k = 0; uvs && k < 2; ++k) add(uv_length * row(uvs)[k]);
     for (int k = 0; colors && k < std::min(colors->width, 4); ++k)
       add(color_length * row(colors)[k]);
@@ -128,21 +134,28 @@ void Source::add_values(WedgeMesh& wedges, double color_length) const {
   }
 }
 
-/// For each heir, or for its point if normals are on vertices. It is zero where they cancel out.
-std::vector<Vec3> Source::mean_normals(const WedgeMesh& before,
+/// For each heir, or for its point if normals are on vertices. They turn where the faces have.
+std::vector<Vec3> Source::mean_normals(const WedgeMesh& before, const WedgeMesh& after,
                                        std::span<const uint32_t> heirs) const {
   const Attribute& normals = *mesh_.find(attribute::normal);
   const bool on_corners = normals.domain == Domain::Corner;
-  std::vector<Vec4> sums(heirs.size(), Vec4(0));
+  const auto row = [&](uint32_t wedge) { return on_corners ? wedge : before.points[wedge]; };
+  std::vector<Vec3> means(heirs.size(), Vec3(0)), old_facings = means, facings = means;
   for (size_t corner = 0; corner < before.corners.size(); ++corner) {
     const uint32_t wedge = before.corners[corner], old = before.origins[wedge];
     const float* n = normals.row(on_corners ? first_corners_[old] : point_of(old));
-    sums[on_corners ? heirs[wedge] : before.points[heirs[wedge]]] +=
-        length(before.area_vector(corner / 3)) * Vec4(n[0], n[1], n[2], 1);
+    const Vec3 across = before.area_vector(corner / 3);
+    means[row(heirs[wedge])] += length(across) * Vec3(n[0], n[1], n[2]);
+    old_facings[row(heirs[wedge])] += across;
   }
-  std::vector<Vec3> means;
-  for (const Vec4& sum : sums)
-    means.push_back(length(Vec3(sum)) > 0.3 * sum.w ? normalized(sum) : Vec3(0));
+  for (size_t corner = 0; corner < after.corners.size(); ++corner) {
+    facings[row(after.corners[corner])] += after.area_vector(corner / 3);
+  }
+  for (size_t i = 0; i < means.size(); ++i) {
+    // A small turn is only the new triangles' coarseness, which the source's normals hide.
+    const Vec3 turn = normalized(facings[i]) - normalized(old_facings[i]);
+    means[i] = normalized(normalized(means[i]) + glm::smoothstep(0.15, 0.4, length(turn)) * turn);
+  }
   return means;
 }
 
@@ -211,7 +224,7 @@ Mesh Source::rebuilt(const WedgeMesh& before, const WedgeMesh& after,
   // One point's normal might be that of a narrow ledge, and would smudge the large faces around it.
   const auto normals = std::ranges::find(result.attributes, attribute::normal, &Attribute::name);
   if (normals != result.attributes.end() && normals->width == 3) {
-    const std::vector<Vec3> means = mean_normals(before, heirs);
+    const std::vector<Vec3> means = mean_normals(before, after, heirs);
     const bool on_corners = normals->domain == Domain::Corner;
     float* values = normals->values.edit().data();
     for (size_t c = 0; c < corners.size(); ++c) {

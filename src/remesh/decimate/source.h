@@ -26,7 +26,7 @@ class Source {
  private:
   void find_wedges(const Context& context);
   void add_values(WedgeMesh& wedges, double color_length) const;
-  [[nodiscard]] std::vector<Vec3> mean_normals(const WedgeMesh& before,
+  [[nodiscard]] std::vector<Vec3> mean_normals(const WedgeMesh& before, const WedgeMesh& after,
                                                std::span<const uint32_t> heirs) const;
   [[nodiscard]] uint32_t point_of(uint32_t wedge) const {
     return first_corners_.empty() ? wedge : mesh_.corners[first_corners_[wedge]];
