@@ -7,6 +7,9 @@ namespace {
 
 /// How far a flip may move the surface, as a share of the error that it has there.
 constexpr double tolerance_share = 0.5;
+/// A triangle of less quality than this may face any way, so it goes even at the cost of its
+/// height.
+constexpr double sliver_quality = 2e-3;
 
 /// The corner on the other side of a corner's edge, if there is just one, and no seam between.
 uint32_t twin_of(const WedgeMesh& mesh, const Rings& rings, uint32_t corner) {
@@ -52,7 +55,9 @@ bool is_better_flipped(const WedgeMesh& mesh, const Metric& metric,
   };
   const double agreed = agreement(old), agrees = agreement(made);
   if (agreed < 0.1 && agrees > 0.6) return true;
-  if (after < 1.1 * before || dot(made[0], made[1]) <= 0 || agrees < agreed - 0.05) return false;
+  const bool is_sliver = before < sliver_quality;
+  if (after < 1.1 * before || dot(made[0], made[1]) <= 0) return false;
+  if (!is_sliver && agrees < agreed - 0.05) return false;
 
   // The surface and its values change most where the two diagonals pass each other.
   const Vec3 across = cross(b - a, d - c);
@@ -65,7 +70,9 @@ bool is_better_flipped(const WedgeMesh& mesh, const Metric& metric,
     change += step * step;
   }
   for (int k = 0; k < 4; ++k) error = std::min(error, metric.mean_error(mesh.points[wedges[k]]));
-  return change <= tolerance_share * tolerance_share * error + 1e-13;
+  const double sliver_height = is_sliver ? 2 * before * distance(a, b) : 0;
+  return change <=
+         tolerance_share * tolerance_share * error + sliver_height * sliver_height + 1e-13;
 }
 
 }  // namespace
