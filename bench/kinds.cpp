@@ -110,7 +110,7 @@ Mesh drape(const Order& order) {
 /// A plant of many parts: blades in close pairs, thin stalks with rings, and berries.
 Mesh thin_parts(const Order& order) {
   const Mesh ball =
-      make_icosphere(1, static_cast<int>(std::log(order.triangles / 800) / std::log(4)));
+      make_icosphere(1.0, static_cast<int>(std::log(order.triangles / 800) / std::log(4)));
   const int around = static_cast<int>(std::sqrt(order.triangles / 6));
   std::vector<Mesh> parts;
   const auto add = [&](const Mesh& shape, const Mat4& place) {

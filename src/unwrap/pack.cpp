@@ -158,8 +158,8 @@ std::vector<PlacedChart> pack(std::vector<Chart> charts, int size, int gutter,
   };
   const int cuts = static_cast<int>(charts.size() / 2 + 12);
   if (best.coverage >= good_coverage) return std::move(best.placed);
-  for (double coverage = 0.78; coverage > best.coverage + 0.015;
-       coverage -= coverage > 0.7 ? 0.04 : 0.08) {
+  for (const double coverage : {0.78, 0.74, 0.7, 0.64, 0.56, 0.48, 0.38, 0.28}) {
+    if (coverage <= best.coverage + 0.015) break;
     context.progress("Packing charts", 0.8);
     for (Layout& layout : packer.attempts({coverage, coverage - 0.02}, cuts, context)) {
       if (!layout.placed.empty() && merit(layout) > merit(best)) best = std::move(layout);

@@ -203,6 +203,12 @@ TEST(Unwrap, SuitsTheGutterToTheTexture) {
   EXPECT_ERROR("leaves no room", unwrap(cube, {16, 8}, context));
 }
 
+TEST(Unwrap, ReportsProgressAndCanBeCancelled) {
+  std::atomic<bool> cancel = false;
+  const auto on_progress = [&](std::string_view, double done) { cancel = done > 0.3; };
+  EXPECT_THROW((void)unwrap(lumpy_ball(), {}, Context({2, &cancel, on_progress})), Cancelled);
+}
+
 TEST(Unwrap, IsTheSameAtAnyThreadCount) {
   EXPECT_TRUE(unwrap(lumpy_ball(), {}, Context({.threads = 1})).mesh ==
               unwrap(lumpy_ball(), {}, Context({.threads = 3})).mesh);

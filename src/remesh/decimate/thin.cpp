@@ -160,8 +160,8 @@ void run_round(WedgeMesh& mesh, int round, double share, double error, const Con
   const size_t pilots = std::min<size_t>(blocks.size(), 8);
   const auto pilot = [&](size_t i) -> Block& { return blocks[i * blocks.size() / pilots]; };
   context.parallel_each(pilots, 1, [&](size_t i) { simplify(mesh, pilot(i), share, error); });
-  std::vector<float> errors;
-  for (size_t i = 0; i < pilots; ++i) errors.push_back(pilot(i).error);
+  std::vector<float> errors(pilots);
+  for (size_t i = 0; i < pilots; ++i) errors[i] = pilot(i).error;
   std::ranges::sort(errors);
   const double limit = std::min(error, std::max(2.0 * errors[pilots / 2], error / 100));
   context.parallel_each(blocks.size(), 1, [&](size_t i) {
