@@ -250,4 +250,10 @@ class CommandLine {
 }  // namespace
 }  // namespace moulage::cli
 
-int main(int argc, char** argv) { return moulage::cli::CommandLine().run(argc, argv); }
+int main(int argc, char** argv) try {
+  moulage::tune_heap();
+  return moulage::cli::CommandLine().run(argc, argv);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "moulage: %s\n", error.what());
+  return moulage::cli::Failed;
+}
