@@ -58,7 +58,8 @@ QWidget* mode_tabs(Shell& shell, Files& files) {
   constexpr const char* tabs[][3] = {{"Arrange", "shapes", "1"},
                                      {"Sculpt", "mountain", "2"},
                                      {"Paint", "paintbrush", "3"},
-                                     {"Cloth", "shirt", "4"}};
+                                     {"Cloth", "shirt", "4"},
+ {"Finish", "gamepad-2", "5"}};
   QBoxLayout* row = new_box(QBoxLayout::LeftToRight, "modes", 3, 2);
   tools::Editor& editor = shell.editor;
   for (size_t i = 0; i < std::size(tabs); ++i) {

@@ -140,7 +140,7 @@ bool Files::save_to(const QString& path) {
   return true;
 }
 
-void Files::ask_to_export() {
+void Files::ask_to_export(ObjectId only) {
   const QString path = ask_for_new_file(
       "Export", {"glTF binary (*.glb)", "glTF (*.gltf)", "Wavefront (*.obj)", "Stanford (*.ply)",
                  "STL (*.stl)", "Picture of this view (*.png)"});
@@ -150,6 +150,8 @@ void Files::ask_to_export() {
   tools::Record step = file_step(editor, is_picture ? "render" : "export", path.toStdString());
   if (is_picture) {
     step.set_view(editor.view.camera(), 2.0 * editor.view.size).set("shader", shell_.shader());
+  } else if (only != no_object) {
+    step.set("object", editor.document().reference(only));
   }
   shell_.work("Exporting", [&] {
     editor.apply("", step);

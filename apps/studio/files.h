@@ -34,7 +34,8 @@ class Files {
   void ask_to_import();
   bool save();
   bool save_as();
-  void ask_to_export();
+  /// That object, or by default the whole scene.
+  void ask_to_export(ObjectId only = no_object);
   void ask_to_save_recipe();
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "files.h"
 #include "section.h"
 
 /// Each mode has a rail of tools over the viewport's left edge, and a panel of options at its
@@ -10,6 +11,7 @@ void fill_arrange_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 void fill_sculpt_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 void fill_paint_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
+void fill_finish_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& panel);
 
 /// For the selection.
 void add_decimate_section(Shell& shell, QBoxLayout& panel);

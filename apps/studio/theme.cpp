@@ -72,6 +72,8 @@ QToolButton:disabled { color: #666b74; }
 QToolButton::menu-indicator { image: none; width: 0; }
 #modes QToolButton { padding: 5px 6px 5px 14px; }
 QToolButton[role="rail"] { padding: 5px 4px 5px 8px; }
+QToolButton[role="primary"] { background: #ff9e4a; color: #1b1c20; font-weight: 600; padding: 8px; }
+QToolButton[role="primary"]:hover { background: #ffb06b; }
 QToolButton[role="filled"] { background: #303339; padding: 5px 2px; }
 QToolButton[role="filled"]:hover { background: #3d4148; }
 QToolButton[role="filled"]:checked { background: #54402f; }

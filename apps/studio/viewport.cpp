@@ -26,7 +26,7 @@ void draw_mark(QPainter& painter, const tools::Mark& mark) {
   } else if (mark.shape == Shape::Dot) {
     painter.drawEllipse(points[0], mark.width / 2, mark.width / 2);
     painter.setPen(Qt::white);
-    painter.drawText(QRectF(points[0] - QPointF(20, 20), QSizeF(40, 40)), Qt::AlignCenter,
+    painter.drawText(QRectF(points[0] - QPointF(40, 20), QSizeF(80, 40)), Qt::AlignCenter,
                      to_qt(mark.label));
   } else {
     if (mark.shape == Shape::Loop) points << QPointF(points[0]);
@@ -92,6 +92,7 @@ SceneView::SceneView(Shell& shell) : shell_(shell), overlay_(new OverlayLayer(sh
 SceneView::~SceneView() {
   makeCurrent();
   renderer_.reset();
+  before_renderer_.reset();
 }
 
 void SceneView::initializeGL() {
@@ -103,12 +104,19 @@ void SceneView::initializeGL() {
   QTimer::singleShot(0, this, [this] { shell_.refresh(); });
 }
 
+std::array<ObjectId, 3> SceneView::to_compare() const {
+  const tools::Editor& editor = shell_.editor;
+  if (!editor.is_comparing()) return {no_object, no_object, no_object};
+  const tools::Finishing& pair = editor.finishing;
+  return {pair.high.in(editor.scene()), pair.low.in(editor.scene()), pair.cage.in(editor.scene())};
+}
+
 bool SceneView::has_new_scene() const {
-  return shell_.display != display_ || shell_.shader() != shader_ ||
+  return to_compare() != compared_ || shell_.display != display_ || shell_.shader() != shader_ ||
          !shell_.editor.scene().shares(scene_);
 }
 
-bool SceneView::is_stale() const { return shell_.editor.view != view_ || has_new_scene(); }
+bool SceneView::is_stale() const { return shell_.editor.view != view_ || shell_.editor.finishing.divider != divider_ || has_new_scene(); }
 
 void SceneView::upload() {
   tools::Editor& editor = shell_.editor;
@@ -125,6 +133,7 @@ void SceneView::upload() {
       });
   follows_stroke_ = editor.in_stroke();
   scene_ = editor.scene();
+  compared_ = to_compare();
   display_ = display;
   shader_ = shell_.shader();
 
@@ -141,7 +150,13 @@ void SceneView::upload() {
                     .shadows = display.shadows,
                     .edges = display.edges,
                     .grid = display.grid};
-    renderer_->show(scene_, live, look, shell_.context);
+    if (!editor.is_comparing()) {
+      before_renderer_.reset();
+      return renderer_->show(scene_, live, look, shell_.context);
+    }
+    if (!before_renderer_) before_renderer_.emplace();
+    before_renderer_->show(editor.finishing.before(scene_), live, look, shell_.context);
+    renderer_->show(editor.finishing.after(scene_), live, look, shell_.context);
   }
 }
 
@@ -164,17 +179,22 @@ void SceneView::paintGL() {
     if (samples_drawn_ == 1) refine_timer_.start();
     ++frames_drawn_;
     view_ = editor.view;
+    divider_ = editor.finishing.divider;
 
     if (has_new_scene()) upload();
     const QSize pixels = size() * devicePixelRatio();
     const glm::ivec2 whole(pixels.width(), pixels.height());
-    context()->functions()->glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
-    renderer_->draw(view_.camera(),
-                    {.size = whole,
+    const auto draw = [&](Renderer& renderer, double share) {
+      context()->functions()->glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
+      renderer.draw(view_.camera(),
+                    {.size = {std::lround(share * whole.x), whole.y},
                      .picture_size = whole,
                      .samples = samples_drawn_,
                      .quick = is_software_ && samples_drawn_ == 1},
                     shell_.context);
+    };
+    draw(*renderer_, 1);
+    if (before_renderer_) draw(*before_renderer_, divider_);
   });
 }
 

@@ -25,6 +25,8 @@ class SceneView final : public QOpenGLWidget {
   bool event(QEvent* event) override;
 
  private:
+  /// The high mesh, the low mesh and the cage, or no_object for each if nothing is compared.
+  [[nodiscard]] std::array<ObjectId, 3> to_compare() const;
   [[nodiscard]] bool has_new_scene() const;
   [[nodiscard]] bool is_stale() const;
   void upload();
@@ -35,6 +37,7 @@ class SceneView final : public QOpenGLWidget {
   Shell& shell_;
   QWidget* overlay_;
   std::optional<Renderer> renderer_;
+  std::optional<Renderer> before_renderer_;  ///< Left of the divider, while there is one
   QTimer refine_timer_;
   bool refines_ = false;
   bool is_software_ = false;  ///< Then shadows are too slow to draw while anything moves
@@ -43,6 +46,8 @@ class SceneView final : public QOpenGLWidget {
 
   // What the picture shows.
   Scene scene_;
+  std::array<ObjectId, 3> compared_{no_object, no_object, no_object};
+  double divider_ = 0;
   std::optional<Display> display_;
   std::string shader_;
   tools::Navigator view_;

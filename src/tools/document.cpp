@@ -15,15 +15,17 @@ bool writes_files(const ops::Call& call) {
 
 }  // namespace
 
-void Document::apply(std::string label, const std::string& step) {
-  preview(std::move(label), step);
+ops::Figures Document::apply(std::string label, const std::string& step) {
+  ops::Figures figures = preview(std::move(label), step);
   commit();
+  return figures;
 }
 
-void Document::preview(std::string label, const std::string& step) {
+ops::Figures Document::preview(std::string label, const std::string& step) {
   try {
     ops::Step& running = begin(std::move(label), step);
     run_(running);
+    return running.figures;
   } catch (...) {
     cancel();
     throw;

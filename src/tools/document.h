@@ -31,9 +31,9 @@ class Document {
   [[nodiscard]] const Context& context() const { return context_; }
 
   /// Runs a step. One that leaves the scene as it was, such as an export, stays out of the journal.
-  void apply(std::string label, const std::string& step);
+  ops::Figures apply(std::string label, const std::string& step);
   /// Runs a step, and leaves it open. A later one replaces it, so a drag is one step of history.
-  void preview(std::string label, const std::string& step);
+  ops::Figures preview(std::string label, const std::string& step);
   /// Opens a step that the caller carries out, and then gives in full to commit().
   ops::Step& begin(std::string label, const std::string& step);
   /// Each closes the open step, if there is one.

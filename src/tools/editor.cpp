@@ -9,6 +9,7 @@ namespace moulage::tools {
 void Editor::replace(std::unique_ptr<Document> document) {
   settle();
   draping = {};
+  finishing.high = finishing.low = finishing.cage = {};
   document_ = std::move(document);
   selection_ = no_object;
 }
@@ -39,9 +40,9 @@ void Editor::settle() {
   is_adjusting_ = false;
 }
 
-void Editor::apply(std::string label, const Record& step) {
+ops::Figures Editor::apply(std::string label, const Record& step) {
   settle();
-  document_->apply(std::move(label), step.json());
+  return document_->apply(std::move(label), step.json());
 }
 
 void Editor::adjust(std::string label, std::string operation, const Record& fields, bool is_final) {
@@ -148,7 +149,7 @@ std::unique_ptr<Gesture> Editor::gesture_for(const Pointer& press) {
   if (press.ctrl) motion = Motion::Zoom;
   std::function<void()> on_click;
   // A stray click on what the cloth lands on must not end its run.
-  if (uses_tool && (mode_ == Mode::Arrange || (picked && scene()[picked->object].canvas))) {
+  if (uses_tool && (mode_ == Mode::Arrange || (mode_ == Mode::Finish && picked) || (picked && scene()[picked->object].canvas))) {
     on_click = [this, id = picked ? picked->object : no_object] { select(id); };
   }
   return drag_view(view, motion, at, pivot(picked), std::move(on_click));
@@ -172,6 +173,7 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
       if (!picked && !(is_lasso && selection() != no_object)) return nullptr;
       return begin_sculpting(*document_, selection_, brush, view, press);
     }
+    case Mode::Finish: return is_comparing() ? finishing.drag_divider(at, view.size) : nullptr;
     case Mode::Paint: return paint_gesture(press, picked);
     case Mode::Cloth: {
       if (is_on_selection && scene()[selection_].canvas) ready_cloth();
@@ -244,6 +246,11 @@ Overlay Editor::overlay() {
     const Settings brush =
         mode_ == Mode::Sculpt ? brushes.sculpt_for(*hover_) : brushes.paint_for(*hover_);
     draw_brush_cursor(*document_, brush, view, hover_->position, marks);
+  }
+  if (is_comparing()) {
+    finishing.draw_divider(view.size, marks);
+  } else if (mode_ == Mode::Finish && selection() != no_object) {
+    draw_selection(marks);
   }
   if (gesture_) gesture_->draw(marks);
   draping.draw(view, marks);

@@ -4,12 +4,13 @@
 
 #include "moulage/tools/brushes.h"
 #include "moulage/tools/draping.h"
+#include "moulage/tools/finishing.h"
 #include "moulage/tools/gizmo.h"
 #include "moulage/tools/view_control.h"
 
 namespace moulage::tools {
 
-enum class Mode { Arrange, Sculpt, Paint, Cloth };
+enum class Mode { Arrange, Sculpt, Paint, Cloth, Finish };
 
 /// All of an editor but its window. A call that throws leaves the scene as it was before the
 /// gesture or the step that failed.
@@ -25,6 +26,7 @@ class Editor {
   bool files_are_in_millimetres = false;
   Brushes brushes;
   Draping draping;
+  Finishing finishing;
 
   [[nodiscard]] Document& document() { return *document_; }
   [[nodiscard]] const Scene& scene() const { return document_->scene(); }
@@ -41,7 +43,7 @@ class Editor {
 
   /// Ends any gesture, and keeps a cloth that is running. Each of the next calls does so first.
   void settle();
-  void apply(std::string label, const Record& step);
+  ops::Figures apply(std::string label, const Record& step);
   /// Sets fields of an operation on the selection. Until `is_final`, the next call replaces this
   /// one, so that a slider's drag is one step of history.
   void adjust(std::string label, std::string operation, const Record& fields, bool is_final);
@@ -70,6 +72,10 @@ class Editor {
   /// For a wheel or a trackpad, which moves the view as a drag of `pixels` would.
   void scroll(Motion motion, Vec2 pixels, Vec2 pointer);
 
+  /// Whether the picture is split between a source and its asset.
+  [[nodiscard]] bool is_comparing() const {
+    return mode_ == Mode::Finish && finishing.compares && finishing.has_pair(scene());
+  }
   [[nodiscard]] std::optional<Gizmo> gizmo() const;
   [[nodiscard]] Overlay overlay();
 
