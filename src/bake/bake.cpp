@@ -99,7 +99,7 @@ Result bake(const HighMesh& high_mesh, const LowMesh& low_mesh, const Settings& 
   const bool is_manual = settings.distance || !low_mesh.cage.empty();
   if (!is_manual) survey.require_alignment();
 
-  Projector projector{high, low, {}, is_manual, survey.is_inside_out() ? -1.0F : 1.0F};
+  Projector projector{high, low, {}, is_manual, survey.side()};
   if (projector.side < 0) {
     context.warn("the high mesh faces against the low mesh, so it was baked as if turned over");
   }

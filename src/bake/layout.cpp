@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <tuple>
 
 #include "moulage/bake/frames.h"
-#include "moulage/bake/low_surface.h"
 #include "moulage/core/error.h"
 
 namespace moulage::bake {
 namespace {
-
-/// How many times one triangle may repeat the texture along u or v.
-constexpr double most_repeats = 8;
 
 /// For each triangle, the first triangle that it is joined to in both position and UV.
 std::vector<uint32_t> find_charts(const Mesh& triangles, const Context& context) {
@@ -37,26 +32,25 @@ Layout whole_layout(const Mesh& triangles, const Context& context) {
   Layout layout;
   std::vector<Layout::Entry> moved;
   for (uint32_t triangle = 0; triangle < charts.size(); ++triangle) {
-    const UvCorners uvs = uvs_of(triangles, triangle);
-    if (!std::isnormal(doubled_area(uvs))) continue;
-    const Vec2 first = floor(min(min(uvs[0], uvs[1]), uvs[2]));
-    const Vec2 repeats = ceil(max(max(uvs[0], uvs[1]), uvs[2])) - first;
-    if (std::max(repeats.x, repeats.y) > most_repeats) {
+    const UvTriangle uvs(triangles, *triangles.find(attribute::uv), triangle, Vec2(1));
+    if (!std::isnormal(uvs.turn())) continue;
+    const Vec2 first = floor(uvs.low()), repeats = ceil(uvs.high()) - first;
+    if (std::max(repeats.x, repeats.y) > most_uv_repeats) {
       fail("the low mesh's UVs repeat the texture many times over one triangle; unwrap it again");
     }
     for (int row = 0; row < repeats.y; ++row) {
       for (int column = 0; column < repeats.x; ++column) {
         const Vec2 shift = first + Vec2(column, row);
-        (shift == Vec2(0) ? layout.entries : moved)
-            .push_back(
-                {triangle, charts[triangle], {uvs[0] - shift, uvs[1] - shift, uvs[2] - shift}});
+        Layout::Entry entry{triangle, charts[triangle], uvs};
+        for (Vec2& corner : entry.uvs.corners) corner -= shift;
+        (shift == Vec2(0) ? layout.entries : moved).push_back(entry);
       }
     }
   }
   // Whole charts come before others, so that stacked copies do not make a patchwork. With v
   // pointing down, it is mirrored triangles whose area is positive.
   const auto rank = [](const Layout::Entry& entry) {
-    return std::pair(doubled_area(entry.uvs) > 0, entry.chart);
+    return std::pair(entry.uvs.turn() > 0, entry.chart);
   };
   std::ranges::stable_sort(layout.entries, {}, rank);
   std::ranges::stable_sort(moved, {}, rank);
@@ -66,11 +60,15 @@ Layout whole_layout(const Mesh& triangles, const Context& context) {
 
 }  // namespace
 
+UvTriangle Layout::in_texels(size_t entry, int size) const {
+  UvTriangle result = entries[entry].uvs;
+  for (Vec2& corner : result.corners) corner *= size;
+  return result;
+}
+
 UvRaster Layout::rasterize(int size, const Context& context) const {
-  std::vector<UvCorners> texels(entries.size());
-  for (size_t i = 0; i < entries.size(); ++i) {
-    for (size_t k = 0; k < 3; ++k) texels[i][k] = entries[i].uvs[k] * static_cast<double>(size);
-  }
+  std::vector<UvTriangle> texels(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) texels[i] = in_texels(i, size);
   return rasterize_uvs(texels, size, context);
 }
 

@@ -12,12 +12,13 @@ struct Layout {
   struct Entry {
     uint32_t triangle;
     uint32_t chart;
-    UvCorners uvs;
+    UvTriangle uvs;  ///< In an image of one texel
   };
 
   std::vector<uint32_t> materials;
   std::vector<Entry> entries;
 
+  [[nodiscard]] UvTriangle in_texels(size_t entry, int size) const;
   /// Its runs name entries.
   [[nodiscard]] UvRaster rasterize(int size, const Context& context) const;
 };

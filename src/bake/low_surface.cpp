@@ -44,6 +44,12 @@ Facet LowSurface::facet(uint32_t triangle, float reach) const {
     const float across = distance(facet.positions[(k + 1) % 3], facet.positions[(k + 2) % 3]);
     facet.edge_distances[k] = length(area_vector) / std::max(across * reach, 1e-20F);
   }
+  // Edges of the two meshes often lie in line, and a ray along one could slip through it.
+  const auto [a, b, c] = facet.positions;
+  const Vec3f heart = blend(facet.positions, 0.29F, 0.37F);
+  const float inset = std::min(0.01F, 8 * ray_offset / (distance(a, b) + distance(b, c) + 1e-20F));
+  for (Vec3f& position : facet.positions) position += (heart - position) * inset;
+
   facet.middle_offsets = facet.normals;
   if (!is_straight) facet.middle_offsets.fill(face_normal);
   if (!source.cage.empty()) facet.middle_offsets = facet.edge_offsets;
@@ -64,16 +70,6 @@ std::vector<LowSurface::Probe> LowSurface::probes(size_t count) const {
     const Vec2f weights = drawn.x + drawn.y > 1 ? 1.0F - drawn : drawn;
     const auto found = std::lower_bound(area_up_to.begin(), area_up_to.end() - 1, at);
     result[i] = {static_cast<uint32_t>(found - area_up_to.begin()), weights.x, weights.y};
-  }
-  return result;
-}
-
-UvCorners uvs_of(const Mesh& triangles, uint32_t triangle) {
-  const Attribute& uvs = *triangles.find(attribute::uv);
-  UvCorners result;
-  for (size_t k = 0; k < 3; ++k) {
-    const float* uv = triangles.at_corner(uvs, size_t{3} * triangle + k);
-    result[k] = {uv[0], uv[1]};
   }
   return result;
 }

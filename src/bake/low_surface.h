@@ -2,7 +2,6 @@
 
 #include "moulage/bake/bake.h"
 #include "moulage/bake/ray_mesh.h"
-#include "moulage/spatial/uv_raster.h"
 
 namespace moulage::bake {
 
@@ -32,8 +31,5 @@ class LowSurface {
   const Attribute &normals_, &tangents_;
   std::vector<Vec3f> point_normals_;
 };
-
-/// A triangle's UVs.
-[[nodiscard]] UvCorners uvs_of(const Mesh& triangles, uint32_t triangle);
 
 }  // namespace moulage::bake

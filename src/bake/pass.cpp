@@ -26,10 +26,10 @@ Vec2 place_in_texel(int sample, int side) {
 /// Turns places in the texture into weights on one triangle.
 class TexelFrame {
  public:
-  TexelFrame(const UvCorners& uvs, double size) : origin_(uvs[0] * size) {
-    sides_ = {uvs[1] * size - origin_, uvs[2] * size - origin_};
-    weights_ = inverse(sides_);
-  }
+  explicit TexelFrame(const UvTriangle& triangle)
+      : origin_(triangle.corners[0]),
+        sides_(triangle.corners[1] - origin_, triangle.corners[2] - origin_),
+        weights_(inverse(sides_)) {}
 
   /// A place outside the triangle counts as its nearest point.
   Vec2 operator()(Vec2 place) const {
@@ -94,9 +94,8 @@ class PassRunner {
 
   void sample(uint32_t entry, std::span<const Texel> texels, int side) {
     const int per_texel = side * side;
-    const auto& [triangle, chart, uvs] = layout_.entries[entry];
-    const Facet facet = projector_.facet(triangle);
-    const TexelFrame frame(uvs, raster_.size);
+    const Facet facet = projector_.facet(layout_.entries[entry].triangle);
+    const TexelFrame frame(layout_.in_texels(entry, raster_.size));
     std::array<Vec2, packet_size> places;
     for (int k = 0; k < per_texel; ++k) places[k] = place_in_texel(k, side);
     size_t missed = 0;
@@ -117,7 +116,7 @@ class PassRunner {
       Hits hits;
       missed += projector_.project(facet, samples, hits);
       const std::span<const size_t> targets(indices.data(), now.size());
-      if (per_texel == 1) note(targets, chart, hits);
+      if (per_texel == 1) note(targets, layout_.entries[entry].chart, hits);
       for (Plane& plane : planes_) {
         if (per_texel > 1 && is_scattered(plane.map)) continue;
         plane.set(targets, per_texel, evaluate(plane.map, facet, samples, hits, now));

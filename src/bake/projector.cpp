@@ -17,6 +17,9 @@ constexpr float most_stray = 0.01F;
 /// The outermost surface is the right one if it is this close, which is under a texel at 2048.
 constexpr float surely_own = 2.5e-4F;
 
+/// A layer may be this many times as far off as the nearest, and still be the right one.
+constexpr float layer_latitude = 2;
+
 /// One sample's line, and the choice among the surfaces on it.
 class Line {
  public:
@@ -40,7 +43,7 @@ class Line {
     projector_.low.rays.find_crossings(point_, outward_, -below, above, facet_.part, lows);
     std::erase_if(lows, [](const Point& each) { return std::abs(each.distance) < ray_offset; });
     if (const auto layer = own_layer(fronts, lows);
-        layer && std::abs(layer->distance) <= 2 * std::abs(nearest->distance)) {
+        layer && std::abs(layer->distance) <= layer_latitude * std::abs(nearest->distance)) {
       return layer;
     }
     auto chosen = nearest;
@@ -60,12 +63,6 @@ class Line {
           dot(blend(high.corners(found->triangle), found->u, found->v) - point_, outward_);
     }
     return found;
-  }
-
-  /// It does if it slipped between two triangles there.
-  [[nodiscard]] bool passes_through(const Point& high) const {
-    const Vec3f place = blend(projector_.high.rays.corners(high.triangle), high.u, high.v);
-    return distance(place, point_ + outward_ * high.distance) < ray_offset && is_front(high);
   }
 
  private:
@@ -133,7 +130,7 @@ int Projector::project(const Facet& facet, const Samples& samples, Hits& hits) c
   }
   high.rays.intersect(active, rays, true);
 
-  // The first hit stands if it faces the ray, and nothing else is as near to the low mesh.
+  // The first hit stands if it faces the ray, and nothing else is about as near to the low mesh.
   Active doubtful;
   int any_above = 0;
   for (int i = 0; i < packet_size; ++i) {
@@ -146,7 +143,7 @@ int Projector::project(const Facet& facet, const Samples& samples, Hits& hits) c
         i, found ? side * Vec3f(rays.hit.Ng_x[i], rays.hit.Ng_y[i], rays.hit.Ng_z[i]) : Vec3f(0));
     any_above |= doubtful[i] = hits.height[i] > surely_own && !takes_outermost ? -1 : 0;
     ray.tnear[i] = ray.tfar[i] + ray_offset;
-    ray.tfar[i] = above[i] + hits.height[i];
+    ray.tfar[i] = above[i] + layer_latitude * hits.height[i];
   }
   if (any_above) high.rays.occlude(doubtful, ray);
 
@@ -163,8 +160,8 @@ int Projector::project(const Facet& facet, const Samples& samples, Hits& hits) c
       std::optional<Point> found;
       if (hits.triangle[i] != no_index) found = line.choose(below[i], above[i]);
       if (!found) {
+        ++missed;
         found = line.stray();
-        missed += !found || !line.passes_through(*found);
       }
       const Point hit = found.value_or(Point());
       hits.triangle[i] = hit.triangle;

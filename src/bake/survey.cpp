@@ -50,6 +50,7 @@ Survey::Survey(const HighSurface& high, const LowSurface& low, const Context& co
     pairs_[i] = {probes[i], high.rays.nearest(blend(low.rays.corners(triangle), u, v), furthest,
                                               low.rays.part_of(triangle))};
   });
+  is_inside_out_ = faces_against();
 }
 
 void Survey::require_alignment() const {
@@ -69,13 +70,17 @@ void Survey::require_alignment() const {
       described(low), described(high));
 }
 
-bool Survey::is_inside_out() const {
+bool Survey::faces_against() const {
   size_t along = 0, against = 0;
-  for (const auto& [low, high] : pairs_) {
+  for (size_t i = 0; i < pairs_.size(); i += 16) {
+    const auto& [low, high] = pairs_[i];
     if (!high) continue;
-    const float facing =
-        dot(low_.rays.area_vector(low.triangle), high_.rays.area_vector(high->triangle));
-    ++(facing < 0 ? against : along);
+    // The back of a thin shell may be a little nearer than its front.
+    const Vec3f point = blend(low_.rays.corners(low.triangle), low.u, low.v);
+    const auto front = high_.rays.nearest(point, 1.5F * high->distance + ray_offset,
+                                          low_.rays.part_of(low.triangle),
+                                          unit(low_.rays.area_vector(low.triangle)));
+    ++(front ? along : against);
   }
   return against > 9 * along;
 }
@@ -91,7 +96,7 @@ std::vector<float> Survey::find_reaches(const Context& context) const {
   context.parallel_each(gaps.size(), 256, [&](size_t i) {
     if (i < low_count) {
       const auto found = high.nearest(blend(low.corners(i), 1 / 3.0F, 1 / 3.0F), furthest,
-                                      low.part_of(i), unit(low.area_vector(i)));
+                                      low.part_of(i), unit(low.area_vector(i)) * side());
       if (found) gaps[i] = {.triangle = static_cast<uint32_t>(i), .distance = found->distance};
     } else {
       const size_t corner = (i - low_count) * 3 * high.triangle_count() / high_count;
@@ -129,7 +134,6 @@ void Survey::measure(std::span<const TextureSet> sets, Report& report) const {
     }
     return nullptr;
   };
-  const double side = is_inside_out() ? -1 : 1;
   double distances = 0, baked = 0, unbaked = 0, count = 0, mapped = 0;
   for (const auto& [probe, high] : pairs_) {
     const double distance = (high ? high->distance : furthest) * low_.space.unit;
@@ -140,11 +144,11 @@ void Survey::measure(std::span<const TextureSet> sets, Report& report) const {
     const auto at = [&](const Facet::Corners& corners) {
       return Vec3(unit(blend(corners, probe.u, probe.v)));
     };
-    const Vec3 truth = side * Vec3(high_.normal(high->triangle, high->u, high->v));
+    const Vec3 truth = side() * high_.normal(high->triangle, high->u, high->v);
     unbaked += degrees_between(at(facet.normals), truth);
     ++count;
     const Picture* picture = normal_map(probe.triangle);
-    const auto [a, b, c] = uvs_of(mesh, probe.triangle);
+    const auto [a, b, c] = UvTriangle(mesh, *mesh.find(attribute::uv), probe.triangle, Vec2(1)).corners;
     const Vec2 uv = a + (b - a) * double{probe.u} + (c - a) * double{probe.v};
     if (!picture || !std::isfinite(uv.x + uv.y)) continue;
     const Mat3 frame(at(facet.tangents), at(facet.bitangents), at(facet.normals));

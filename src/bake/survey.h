@@ -14,8 +14,8 @@ class Survey {
 
   /// Throws an Error that describes both meshes if they are not in the same place.
   void require_alignment() const;
-  /// Whether nearly all of the high mesh faces against the low one.
-  [[nodiscard]] bool is_inside_out() const;
+  /// −1 if nearly all of the high mesh faces against the low one, and otherwise 1.
+  [[nodiscard]] float side() const { return is_inside_out_ ? -1 : 1; }
   /// For each low triangle, how far it must look to find all of the high mesh that belongs to it.
   [[nodiscard]] std::vector<float> find_reaches(const Context& context) const;
   /// Fills in the distances and the shading errors.
@@ -27,9 +27,12 @@ class Survey {
     std::optional<RayMesh::Point> high;
   };
 
+  [[nodiscard]] bool faces_against() const;
+
   const HighSurface& high_;
   const LowSurface& low_;
   std::vector<Pair> pairs_;
+  bool is_inside_out_ = false;
 };
 
 }  // namespace moulage::bake

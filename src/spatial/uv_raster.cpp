@@ -22,30 +22,28 @@ Span centres_between(double low, double high, Span bounds) {
   return {edge(low), edge(high)};
 }
 
-Span rows_near(const UvCorners& t, double margin, Span bounds) {
-  const auto [low, high] = std::minmax({t[0].y, t[1].y, t[2].y});
-  return centres_between(low - margin, high + margin, bounds);
+Span rows_near(const UvTriangle& triangle, double margin, Span bounds) {
+  return centres_between(triangle.low().y - margin, triangle.high().y + margin, bounds);
 }
 
-Span columns_near(const UvCorners& t, double margin, Span bounds) {
-  const auto [low, high] = std::minmax({t[0].x, t[1].x, t[2].x});
-  return centres_between(low - margin, high + margin, bounds);
+Span columns_near(const UvTriangle& triangle, double margin, Span bounds) {
+  return centres_between(triangle.low().x - margin, triangle.high().x + margin, bounds);
 }
 
 /// Two triangles work out their shared edge alike, so no texel on it goes to both or to neither.
-Span columns_inside(const UvCorners& from_top, int row, Span bounds) {
+Span columns_inside(const UvTriangle& from_top, int row, Span bounds) {
   const double y = row + 0.5;
   const auto cut = [y](Vec2 a, Vec2 b) { return a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x); };
-  const auto& [top, middle, bottom] = from_top;
+  const auto& [top, middle, bottom] = from_top.corners;
   const double one = cut(top, bottom),
                other = y < middle.y ? cut(top, middle) : cut(middle, bottom);
   return centres_between(std::min(one, other), std::max(one, other), bounds);
 }
 
-double squared_distance_to_edges(const UvCorners& triangle, Vec2 point) {
+double squared_distance_to_edges(const UvTriangle& triangle, Vec2 point) {
   double least = infinity;
   for (int k = 0; k < 3; ++k) {
-    const Vec2 edge = triangle[(k + 1) % 3] - triangle[k], arm = point - triangle[k];
+    const Vec2 edge = triangle.corners[(k + 1) % 3] - triangle.corners[k], arm = point - triangle.corners[k];
     const Vec2 gap = arm - edge * std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0);
     least = std::min(least, dot(gap, gap));
   }
@@ -60,7 +58,7 @@ class TileRasterizer {
 
   size_t inside = 0, contested = 0;
 
-  UvRaster::Tile run(std::span<const UvCorners> triangles, std::span<const uint32_t> near) {
+  UvRaster::Tile run(std::span<const UvTriangle> triangles, std::span<const uint32_t> near) {
     std::vector<uint32_t> ends;
     for (const uint32_t index : near) {
       fill(triangles[index]);
@@ -100,8 +98,8 @@ class TileRasterizer {
     return (y - rows_.begin) * tile_side + x - columns_.begin;
   }
 
-  void fill(UvCorners triangle) {
-    std::ranges::sort(triangle, {}, &Vec2::y);
+  void fill(UvTriangle triangle) {
+    std::ranges::sort(triangle.corners, {}, &Vec2::y);
     const Span rows = rows_near(triangle, 0, rows_);
     for (int top = rows.begin; top < rows.end; top += strip_rows) {
       Span spans[strip_rows], all{columns_.end, columns_.begin};
@@ -121,7 +119,7 @@ class TileRasterizer {
     }
   }
 
-  void offer_rim(const UvCorners& triangle, uint32_t owner) {
+  void offer_rim(const UvTriangle& triangle, uint32_t owner) {
     const Span rows = rows_near(triangle, 1, rows_), columns = columns_near(triangle, 1, columns_);
     for (int y = rows.begin; y < rows.end; ++y) {
       for (int x = columns.begin; x < columns.end; ++x) {
@@ -149,13 +147,13 @@ class TileRasterizer {
 
 }  // namespace
 
-UvRaster rasterize_uvs(std::span<const UvCorners> triangles, int size, const Context& context) {
+UvRaster rasterize_uvs(std::span<const UvTriangle> triangles, int size, const Context& context) {
   const int across = (size + tile_side - 1) / tile_side;
   std::vector<std::vector<uint32_t>> bins(static_cast<size_t>(across) * across);
   for (uint32_t index = 0; index < triangles.size(); ++index) {
+    if (!triangles[index].has_area()) continue;
     const Span rows = rows_near(triangles[index], 1, {0, size});
     const Span columns = columns_near(triangles[index], 1, {0, size});
-    if (doubled_area(triangles[index]) == 0) continue;
     for (int y = rows.begin / tile_side; y * tile_side < rows.end; ++y) {
       for (int x = columns.begin / tile_side; x * tile_side < columns.end; ++x) {
         bins[y * across + x].push_back(index);

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "moulage/core/context.h"
-#include "moulage/core/math.h"
+#include "moulage/mesh/uv_layout.h"
 
 namespace moulage {
-
-/// A triangle in texels. The centre of texel (x, y) is at (x + ½, y + ½).
-using UvCorners = std::array<Vec2, 3>;
 
 /// Which triangle each texel of a square texture belongs to.
 struct UvRaster {
@@ -40,15 +36,9 @@ struct UvRaster {
 };
 
 /// Gives each texel to the first triangle that holds its centre or, failing that, to the nearest
-/// one within a texel, since filtering reads so far. Triangles may have either winding, and must be
-/// finite. Those of no area get nothing.
-[[nodiscard]] UvRaster rasterize_uvs(std::span<const UvCorners> triangles, int size,
+/// one within a texel, since filtering reads so far. Triangles may have either winding. Those of
+/// no area get nothing.
+[[nodiscard]] UvRaster rasterize_uvs(std::span<const UvTriangle> triangles, int size,
                                      const Context& context);
-
-/// Twice the signed area.
-[[nodiscard]] inline double doubled_area(const UvCorners& triangle) {
-  const Vec2 first = triangle[1] - triangle[0], second = triangle[2] - triangle[0];
-  return first.x * second.y - first.y * second.x;
-}
 
 }  // namespace moulage

@@ -21,7 +21,7 @@ bool is_asset(const Editor& editor, ObjectId id) {
 }
 
 void hide(Editor& editor, ObjectId id) {
-  editor.apply("Hide", editor.document().step_on(id, "object.visible").set("visible", false));
+  editor.apply("Hide", editor.document().step_on(id, "object.show").set("visible", false));
 }
 
 /// Runs steps that belong together. If one fails, history goes back to where it was.
