@@ -7,6 +7,7 @@
 
 #include "moulage/bake/frames.h"
 #include "moulage/core/error.h"
+#include "moulage/formats/gltf/material_extensions.h"
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/parts.h"
 #include "moulage/ops/baking.h"
@@ -49,6 +50,19 @@ std::vector<ObjectId> chosen_objects(Step& step) {
   return ids;
 }
 
+Material for_new_uvs(const Material& old, const Context& context) {
+  Material material = without_textures(old);
+  material.alpha_mode = old.alpha_mode;
+  const std::vector<std::string> lost = gltf::textured_extensions(old);
+  if (lost.empty()) {
+    material.origin = old.origin;
+  } else {
+    context.warn(text("the material \"{}\" loses its extensions, since {} needs the old UVs", old.name,
+                      lost[0]));
+  }
+  return material;
+}
+
 /// Gives each object its part of the low mesh, and returns those that have any.
 std::vector<ObjectId> hand_out(Scene& scene, const Assembly& source, const Mesh& low,
                                const Context& context) {
@@ -68,10 +82,9 @@ std::vector<ObjectId> hand_out(Scene& scene, const Assembly& source, const Mesh&
       return each.name != attribute::normal && each.name != attribute::uv &&
              !before.find(each.name);
     });
-    std::vector<Material> materials = final_materials(object, context);
-    std::ranges::transform(materials, materials.begin(), without_textures);
-    for (size_t slot = 0; slot < materials.size(); ++slot) {
-      materials[slot].alpha_mode = source.materials[first_slot + slot].alpha_mode;
+    std::vector<Material> materials;
+    for (size_t slot = first_slot; slot < source.owners.size() && source.owners[slot] == id; ++slot) {
+      materials.push_back(for_new_uvs(source.materials[slot], context));
     }
     object = {.name = object.name,
               .parent = object.parent,

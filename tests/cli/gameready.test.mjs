@@ -132,6 +132,17 @@ test('gameready and bake', async (t) => {
   });
 });
 
+test('gameready puts the textures of many materials in one atlas, and glass stays glass', h.needsCorpus, async (t) => {
+  const at = h.scratch(t);
+  const source = h.corpus('gltf/FlightHelmet/FlightHelmet.gltf');
+  h.moulage('gameready', source, at('helmet.glb'), '--triangles', 2000, '--size', 256, '--samples', 1);
+  assert.deepEqual(await h.gltfErrors(at('helmet.glb')), []);
+  const [before, after] = [h.gltfJson(source), h.gltfJson(at('helmet.glb'))];
+  assert.deepEqual(after.images.map(({ name }) => name).sort(), ['ao', 'color', 'metallic_roughness', 'normal']);
+  const kept = ({ materials }) => materials.map(({ name, extensions, doubleSided }) => [name, extensions, doubleSided]);
+  assert.deepEqual(kept(after), kept(before));
+});
+
 test('gameready keeps a skin, morph targets and animations', h.needsCorpus, async (t) => {
   const at = h.scratch(t);
   for (const name of ['Fox.glb', 'MorphStressTest.glb']) {
