@@ -118,6 +118,28 @@ void scatter(const Hemispheres& from, const Vectors& directions, float length, R
   }
 }
 
+void mark_kinks(const uint8_t* texels, const uint8_t* covered, size_t count, size_t step,
+                int least_kink, uint32_t wrapped, uint8_t* marks) {
+  const hn::ScalableTag<uint32_t> words;
+  const hn::Repartition<uint8_t, decltype(words)> bytes;
+  const hn::RebindToSigned<decltype(bytes)> signed_bytes;
+  const hn::Rebind<uint8_t, decltype(words)> flags;
+  const auto wraps = Ne(BitCast(bytes, Set(words, wrapped)), Zero(bytes));
+  for (size_t i = 0; i < count; i += Lanes(words)) {
+    const size_t left = count - i;
+    const uint8_t *at = texels + 4 * i, *mask = covered + i;
+    const auto a = LoadN(bytes, at - 4 * step, 4 * left), b = LoadN(bytes, at, 4 * left);
+    const auto c = LoadN(bytes, at + 4 * step, 4 * left);
+    const auto half_wrapped = hn::ShiftRight<1>(BitCast(bytes, Abs(BitCast(signed_bytes, a + c - b - b))));
+    const auto half_kink = IfThenElse(wraps, half_wrapped, AbsDiff(AverageRound(a, c), b));
+    const auto excess = BitCast(words, SaturatedSub(half_kink, Set(bytes, least_kink / 2)));
+    const auto all_covered = LoadN(flags, mask - step, left) & LoadN(flags, mask, left) &
+                             LoadN(flags, mask + step, left);
+    const auto found = TruncateTo(flags, Min(excess, Set(words, 1))) & all_covered;
+    StoreN(LoadN(flags, marks + i, left) | found, flags, marks + i, left);
+  }
+}
+
 }  // namespace moulage::bake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -129,6 +151,7 @@ HWY_EXPORT(normalize_normals);
 HWY_EXPORT(to_tangent_space);
 HWY_EXPORT(find_hemispheres);
 HWY_EXPORT(scatter);
+HWY_EXPORT(mark_kinks);
 
 void aim(const Facet& facet, const Samples& samples, Lines& lines) {
   HWY_DYNAMIC_DISPATCH(aim)(facet, samples, lines);
@@ -147,6 +170,11 @@ void find_hemispheres(const Hits& hits, float side, float offset, Hemispheres& r
 
 void scatter(const Hemispheres& from, const Vectors& directions, float length, RTCRay16& rays) {
   HWY_DYNAMIC_DISPATCH(scatter)(from, directions, length, rays);
+}
+
+void mark_kinks(const uint8_t* texels, const uint8_t* covered, size_t count, size_t step,
+                int least_kink, uint32_t wrapped, uint8_t* marks) {
+  HWY_DYNAMIC_DISPATCH(mark_kinks)(texels, covered, count, step, least_kink, wrapped, marks);
 }
 
 }  // namespace moulage::bake

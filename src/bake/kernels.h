@@ -4,7 +4,7 @@
 
 #include "moulage/bake/packet.h"
 
-/// The arithmetic of a packet. Each works on every sample, in use or not.
+/// The arithmetic of a bake. Those that take a packet work on every sample, in use or not.
 namespace moulage::bake {
 
 /// Each sample's place on the low mesh, and the line along which it looks.
@@ -34,5 +34,11 @@ void find_hemispheres(const Hits& hits, float side, float offset, Hemispheres& r
 /// Rays of that length in directions given in those bases. One that would dive under its own
 /// triangle, which the shading normal allows, is mirrored back out.
 void scatter(const Hemispheres& from, const Vectors& directions, float length, RTCRay16& rays);
+
+/// Marks each of `count` texels whose four bytes change unevenly, by over `least_kink`, between the
+/// texels that lie `step` before and after it, if all three are covered. `wrapped` has a 1 in each
+/// byte that is a signed number which wraps round; the others are unsigned.
+void mark_kinks(const uint8_t* texels, const uint8_t* covered, size_t count, size_t step,
+                int least_kink, uint32_t wrapped, uint8_t* marks);
 
 }  // namespace moulage::bake

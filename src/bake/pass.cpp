@@ -3,6 +3,7 @@
 #include "moulage/bake/pass.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "moulage/bake/kernels.h"
 #include "moulage/bake/plane.h"
@@ -128,9 +129,9 @@ class PassRunner {
   void note(std::span<const size_t> texels, uint32_t chart, const Hits& hits) {
     // A step of about three texels' width counts as an edge.
     const float per_height = 16.0F * static_cast<float>(raster_.size);
-    const auto byte = [](float value) { return static_cast<int8_t>(static_cast<int64_t>(value)); };
+    const auto byte = [](float value) { return static_cast<uint8_t>(static_cast<int64_t>(value)); };
     for (int i = 0; i < static_cast<int>(texels.size()); ++i) {
-      const Vec3f normal = hits.normal[i] * 127.0F;
+      const Vec3f normal = hits.normal[i] * 127.0F + 128.5F;
       guides_[texels[i]] = {{byte(normal.x), byte(normal.y), byte(normal.z)},
                             byte(hits.height[i] * per_height)};
       if (!charts_.empty()) charts_[texels[i]] = chart;
@@ -190,30 +191,31 @@ class PassRunner {
     }
   }
 
-  /// Whether the surface or a colour changes unevenly across three texels in a line.
-  [[nodiscard]] bool has_edge(size_t texel, size_t step) const {
-    constexpr int least_kink = 44;  // Of a normal, about 20°
-    if (!raster_.covered[texel - step] || !raster_.covered[texel + step]) return false;
-    const Guide &a = guides_[texel - step], &b = guides_[texel], &c = guides_[texel + step];
-    int kink = std::abs(static_cast<int8_t>(a.height + c.height - 2 * b.height));
-    for (int k = 0; k < 3; ++k) {
-      kink = std::max(kink, std::abs(a.normal[k] + c.normal[k] - 2 * b.normal[k]));
-    }
-    if (kink > least_kink || found_.empty()) return kink > least_kink;
-    return std::ranges::any_of(planes_, [&](const Plane& plane) {
-      return is_material(plane.map) && plane.has_edge(texel, step);
-    });
-  }
-
-  void antialias() {
+  /// 1 for each texel where the surface or a colour changes unevenly.
+  [[nodiscard]] std::vector<uint8_t> find_edges() const {
+    constexpr int least_turn = 44, least_color_change = 24;  // The first is about 20°.
     const size_t size = raster_.size;
     std::vector<uint8_t> edges(guides_.size());
     context_.parallel_each(size, 16, [&](size_t y) {
-      for (size_t x = 0, at = y * size; x < size; ++x, ++at) {
-        edges[at] = raster_.covered[at] && ((x > 0 && x + 1 < size && has_edge(at, 1)) ||
-                                            (y > 0 && y + 1 < size && has_edge(at, size)));
+      const auto mark = [&](const uint8_t* texels, int least_kink, uint32_t wrapped) {
+        const auto along = [&](size_t first, size_t count, size_t step) {
+          mark_kinks(texels + 4 * first, &raster_.covered[first], count, step, least_kink, wrapped,
+                     &edges[first]);
+        };
+        if (size > 2) along(y * size + 1, size - 2, 1);
+        if (y > 0 && y + 1 < size) along(y * size, size, size);
+      };
+      mark(reinterpret_cast<const uint8_t*>(guides_.data()), least_turn,
+           std::bit_cast<uint32_t>(Guide{.height = 1}));
+      for (const Plane& plane : planes_) {
+        if (is_material(plane.map)) mark(plane.bytes(), least_color_change, 0);
       }
     });
+    return edges;
+  }
+
+  void antialias() {
+    const std::vector<uint8_t> edges = find_edges();
     for_each_run(0.8, 1, [&](uint32_t entry, std::span<const Texel> texels) {
       std::vector<Texel> chosen;
       for (const Texel texel : texels) {

@@ -75,14 +75,6 @@ void Plane::set(std::span<const size_t> texels, int samples, const Values& value
   }
 }
 
-bool Plane::has_edge(size_t texel, size_t step) const {
-  constexpr int least_kink = 24;
-  const uint8_t *at = &high_bytes_[4 * texel], *before = at - 4 * step, *after = at + 4 * step;
-  bool found = false;
-  for (int c = 0; c < 4; ++c) found |= std::abs(before[c] + after[c] - 2 * at[c]) > least_kink;
-  return found;
-}
-
 void Plane::denoise(std::span<const Guide> guides, std::span<const uint32_t> charts,
                     const Context& context) {
   constexpr int least_agreement = 127 * 127 * 8 / 10;  // Within about 35°
@@ -96,8 +88,11 @@ void Plane::denoise(std::span<const Guide> guides, std::span<const uint32_t> cha
       for (int j = std::max(y - 1, 0); j <= std::min(y + 1, size_ - 1); ++j) {
         for (int i = std::max(x - 1, 0); i <= std::min(x + 1, size_ - 1); ++i) {
           const size_t other = static_cast<size_t>(j) * size_ + i;
-          const auto &a = guides[own].normal, &b = guides[other].normal;
-          const bool agrees = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] > least_agreement;
+          int agreement = 0;
+          for (size_t k = 0; k < 3; ++k) {
+            agreement += (guides[own].normal[k] - 128) * (guides[other].normal[k] - 128);
+          }
+          const bool agrees = agreement > least_agreement;
           const float weight = agrees && charts[other] == charts[own] ? 1 : 0;
           sum += weight * numbers_[other];
           count += weight;

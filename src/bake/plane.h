@@ -13,8 +13,8 @@ struct Values {
 
 /// What filters know of the surface at each texel, so as to find its edges and stay within them.
 struct Guide {
-  std::array<int8_t, 3> normal;  ///< Times 127
-  int8_t height;                 ///< In any small unit, wrapped
+  std::array<uint8_t, 3> normal;  ///< Times 127, plus 128
+  uint8_t height;                 ///< In any small unit, wrapped round
 };
 
 /// One map while it is baked.
@@ -27,8 +27,8 @@ class Plane {
   /// Gives each of the `texels` the mean of the next `samples` values. Threads may set distinct
   /// texels at once.
   void set(std::span<const size_t> texels, int samples, const Values& values);
-  /// Whether a colour changes unevenly across three texels in a line.
-  [[nodiscard]] bool has_edge(size_t texel, size_t step) const;
+  /// Four a texel: as far as it is baked, the picture of a map that is not grey.
+  [[nodiscard]] const uint8_t* bytes() const { return high_bytes_.data(); }
   /// Averages each texel's number with those around it that are of its chart and face its way.
   /// Texels without a chart have no_index.
   void denoise(std::span<const Guide> guides, std::span<const uint32_t> charts,

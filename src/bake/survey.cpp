@@ -8,7 +8,7 @@
 namespace moulage::bake {
 namespace {
 
-constexpr size_t probe_count = 8192;
+constexpr size_t probe_count = 4096;
 /// No surface further off than this belongs to the low mesh.
 constexpr float furthest = 0.25F;
 
@@ -86,7 +86,7 @@ bool Survey::faces_against() const {
 }
 
 std::vector<float> Survey::find_reaches(const Context& context) const {
-  constexpr size_t most_high_probes = 1 << 15;
+  constexpr size_t most_high_probes = 1 << 14;
   constexpr float least_reach = 0.001F, slant_allowance = 2;
   const RayMesh &low = low_.rays, &high = high_.rays;
   // From low to high finds the hollows, and from high to low the peaks and the loose details.
