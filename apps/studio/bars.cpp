@@ -59,7 +59,7 @@ QWidget* mode_tabs(Shell& shell, Files& files) {
                                      {"Sculpt", "mountain", "2"},
                                      {"Paint", "paintbrush", "3"},
                                      {"Cloth", "shirt", "4"},
- {"Finish", "gamepad-2", "5"}};
+                                     {"Finish", "gamepad-2", "5"}};
   QBoxLayout* row = new_box(QBoxLayout::LeftToRight, "modes", 3, 2);
   tools::Editor& editor = shell.editor;
   for (size_t i = 0; i < std::size(tabs); ++i) {

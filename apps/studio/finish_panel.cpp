@@ -16,10 +16,10 @@ struct MapSwitch {
 };
 
 constexpr MapSwitch map_switches[] = {
-    {"normal", "Normals", true},         {"ao", "Ambient occlusion", true},
-    {"color", "Colour", true},           {"metallic_roughness", "Metal and roughness", true},
-    {"emissive", "Glow", true},          {"object_normal", "Object normals", false},
-    {"curvature", "Curvature", false},   {"height", "Height", false},
+    {"normal", "Normals", true},       {"ao", "Ambient occlusion", true},
+    {"color", "Colour", true},         {"metallic_roughness", "Metal and roughness", true},
+    {"emissive", "Glow", true},        {"object_normal", "Object normals", false},
+    {"curvature", "Curvature", false}, {"height", "Height", false},
     {"thickness", "Thickness", false}};
 
 /// A menu of the scene's objects, hidden ones included.
@@ -56,7 +56,8 @@ QWidget* object_row(Shell& shell, const QString& name, tools::Finishing::Pick& p
 
 /// Textures are powers of two.
 Binding with_square_sizes(Binding binding) {
-  binding.write = [write = binding.write](const std::string& field, tools::Setting value, bool is_final) {
+  binding.write = [write = binding.write](const std::string& field, tools::Setting value,
+                                          bool is_final) {
     if (field == "size") value = std::exp2(std::round(std::log2(std::get<double>(value))));
     write(field, value, is_final);
   };
@@ -103,7 +104,8 @@ void add_bake_section(Shell& shell, QBoxLayout& panel) {
       .add(object_row(shell, "From", finishing.high))
       .add(object_row(shell, "Cage", finishing.cage))
       .add(bind_settings("bake", finishing.matching), {{"match_names", "Match parts by name"}});
-  for (const MapSwitch& each : map_switches) section.add_switch(each.name, finishing.maps[each.map]);
+  for (const MapSwitch& each : map_switches)
+    section.add_switch(each.name, finishing.maps[each.map]);
 
   const auto to_files = [&shell, parent = panel.parentWidget()] {
     const QString folder = QFileDialog::getExistingDirectory(parent, "Folder for the maps");
@@ -120,8 +122,9 @@ void add_bake_section(Shell& shell, QBoxLayout& panel) {
     shell.work("Baking", [&] { bake_subject(shell.editor); });
   };
   section.add(bind_settings("bake", finishing.files), {{"green", "Green, in files"}})
-      .add_buttons({{.name = "Bake", .run = bake, .help = "Puts the maps in its materials"},
-                    {.name = "Bake to files…", .run = to_files, .help = "Also writes them as PNGs"}});
+      .add_buttons(
+          {{.name = "Bake", .run = bake, .help = "Puts the maps in its materials"},
+           {.name = "Bake to files…", .run = to_files, .help = "Also writes them as PNGs"}});
 }
 
 }  // namespace
@@ -129,17 +132,17 @@ void add_bake_section(Shell& shell, QBoxLayout& panel) {
 void fill_finish_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& panel) {
   tools::Editor& editor = shell.editor;
   tools::Finishing& finishing = editor.finishing;
-  add_tool(shell, rail, tools::Mode::Finish,
-           {"Before and after", "columns-2", "B", [&] { finishing.compares = !finishing.compares; },
-            [&] { return editor.is_comparing(); },
-            [&] { return finishing.has_pair(editor.scene()); },
-            "The source to the left of the line, and the asset to its right"});
+  add_tool(
+      shell, rail, tools::Mode::Finish,
+      {"Before and after", "columns-2", "B", [&] { finishing.compares = !finishing.compares; },
+       [&] { return editor.is_comparing(); }, [&] { return finishing.has_pair(editor.scene()); },
+       "The source to the left of the line, and the asset to its right"});
 
-  QToolButton* make = button_for(
-      shell.action(slow_command(shell, "Make game-ready", "Making it game-ready",
-                                "Decimates, unwraps and bakes a copy of the selection",
-                                tools::make_game_ready)),
-      Qt::ToolButtonTextOnly, "primary");
+  QToolButton* make =
+      button_for(shell.action(slow_command(shell, "Make game-ready", "Making it game-ready",
+                                           "Decimates, unwraps and bakes a copy of the selection",
+                                           tools::make_game_ready)),
+                 Qt::ToolButtonTextOnly, "primary");
   make->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   const Binding quality = with_square_sizes(bind_settings("gameready", finishing.quality));
   Section(shell, panel, "Game-ready")
@@ -148,17 +151,19 @@ void fill_finish_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& 
       .add(make);
   add_result_section(shell, files, panel);
   Section(shell, panel, "Stage by stage")
-      .add_buttons({slow_command(shell, "Decimate", "Decimating",
-                                 "Makes a light copy, and hides the source", tools::decimate_subject),
-                    slow_command(shell, "Unwrap", "Unwrapping", "Gives the selection new UVs",
-                                 tools::unwrap_subject)});
+      .add_buttons(
+          {slow_command(shell, "Decimate", "Decimating", "Makes a light copy, and hides the source",
+                        tools::decimate_subject),
+           slow_command(shell, "Unwrap", "Unwrapping", "Gives the selection new UVs",
+                        tools::unwrap_subject)});
   add_bake_section(shell, panel);
 
   auto* deep = new Switch("16 bits a channel");
   QObject::connect(deep, &Switch::clicked,
                    [&finishing](bool on) { finishing.quality["bits"] = on ? 16.0 : 8.0; });
   Section(shell, panel, "Quality", false)
-      .add(quality, {{"samples", "Occlusion rays", 4, 512}, {"antialias", "Anti-aliasing"}, {"denoise"}})
+      .add(quality,
+           {{"samples", "Occlusion rays", 4, 512}, {"antialias", "Anti-aliasing"}, {"denoise"}})
       .add(deep);
 }
 

@@ -116,7 +116,10 @@ bool SceneView::has_new_scene() const {
          !shell_.editor.scene().shares(scene_);
 }
 
-bool SceneView::is_stale() const { return shell_.editor.view != view_ || shell_.editor.finishing.divider != divider_ || has_new_scene(); }
+bool SceneView::is_stale() const {
+  return shell_.editor.view != view_ || shell_.editor.finishing.divider != divider_ ||
+         has_new_scene();
+}
 
 void SceneView::upload() {
   tools::Editor& editor = shell_.editor;

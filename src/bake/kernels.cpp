@@ -130,7 +130,8 @@ void mark_kinks(const uint8_t* texels, const uint8_t* covered, size_t count, siz
     const uint8_t *at = texels + 4 * i, *mask = covered + i;
     const auto a = LoadN(bytes, at - 4 * step, 4 * left), b = LoadN(bytes, at, 4 * left);
     const auto c = LoadN(bytes, at + 4 * step, 4 * left);
-    const auto half_wrapped = hn::ShiftRight<1>(BitCast(bytes, Abs(BitCast(signed_bytes, a + c - b - b))));
+    const auto half_wrapped =
+        hn::ShiftRight<1>(BitCast(bytes, Abs(BitCast(signed_bytes, a + c - b - b))));
     const auto half_kink = IfThenElse(wraps, half_wrapped, AbsDiff(AverageRound(a, c), b));
     const auto excess = BitCast(words, SaturatedSub(half_kink, Set(bytes, least_kink / 2)));
     const auto all_covered = LoadN(flags, mask - step, left) & LoadN(flags, mask, left) &

@@ -148,7 +148,8 @@ void Survey::measure(std::span<const TextureSet> sets, Report& report) const {
     unbaked += degrees_between(at(facet.normals), truth);
     ++count;
     const Picture* picture = normal_map(probe.triangle);
-    const auto [a, b, c] = UvTriangle(mesh, *mesh.find(attribute::uv), probe.triangle, Vec2(1)).corners;
+    const auto [a, b, c] =
+        UvTriangle(mesh, *mesh.find(attribute::uv), probe.triangle, Vec2(1)).corners;
     const Vec2 uv = a + (b - a) * double{probe.u} + (c - a) * double{probe.v};
     if (!picture || !std::isfinite(uv.x + uv.y)) continue;
     const Mat3 frame(at(facet.tangents), at(facet.bitangents), at(facet.normals));

@@ -7,7 +7,6 @@
 
 #include "moulage/bake/frames.h"
 #include "moulage/core/error.h"
-#include "moulage/formats/gltf/material_extensions.h"
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/parts.h"
 #include "moulage/ops/baking.h"
@@ -53,13 +52,8 @@ std::vector<ObjectId> chosen_objects(Step& step) {
 Material for_new_uvs(const Material& old, const Context& context) {
   Material material = without_textures(old);
   material.alpha_mode = old.alpha_mode;
-  const std::vector<std::string> lost = gltf::textured_extensions(old);
-  if (lost.empty()) {
-    material.origin = old.origin;
-  } else {
-    context.warn(text("the material \"{}\" loses its extensions, since {} needs the old UVs", old.name,
-                      lost[0]));
-  }
+  material.origin = old.origin;
+  drop_textured_extensions(material, context);
   return material;
 }
 
@@ -83,7 +77,8 @@ std::vector<ObjectId> hand_out(Scene& scene, const Assembly& source, const Mesh&
              !before.find(each.name);
     });
     std::vector<Material> materials;
-    for (size_t slot = first_slot; slot < source.owners.size() && source.owners[slot] == id; ++slot) {
+    for (size_t slot = first_slot; slot < source.owners.size() && source.owners[slot] == id;
+         ++slot) {
       materials.push_back(for_new_uvs(source.materials[slot], context));
     }
     object = {.name = object.name,

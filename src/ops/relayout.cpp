@@ -4,7 +4,6 @@
 
 #include "moulage/bake/frames.h"
 #include "moulage/core/error.h"
-#include "moulage/formats/gltf/extension_textures.h"
 #include "moulage/formats/gltf/material_fields.h"
 #include "moulage/formats/image_file.h"
 #include "moulage/image/padding.h"
@@ -47,9 +46,8 @@ class Relayout {
       : before_(before), after_(after), old_triangles_(triangulated(before)), context_(context) {
     const Mesh triangles = triangulated(after);
     const Attribute& uvs = *triangles.find(attribute::uv);
-    places_.resize(triangles.face_count());
-    for (size_t corner = 0; corner < triangles.corners.size(); ++corner) {
-      places_[corner / 3][corner % 3] = Vec2(uvs.row(corner)[0], uvs.row(corner)[1]) * double(size);
+    for (size_t triangle = 0; triangle < triangles.face_count(); ++triangle) {
+      places_.emplace_back(triangles, uvs, triangle, Vec2(size));
     }
     raster_ = rasterize_uvs(places_, size, context);
   }
@@ -109,7 +107,7 @@ class Relayout {
     context_.parallel_each(raster_.tiles.size(), 1, [&](size_t part) {
       const UvRaster::Tile& tile = raster_.tiles[part];
       for (const UvRaster::Run& run : tile.runs) {
-        const auto& [a, b, c] = places_[run.triangle];
+        const auto& [a, b, c] = places_[run.triangle].corners;
         for (const UvRaster::Texel texel :
              std::span(tile.texels).subspan(run.begin, run.end - run.begin)) {
           const Vec3 p(texel.x + 0.5, texel.y + 0.5, 0);
@@ -122,7 +120,7 @@ class Relayout {
   const Mesh &before_, &after_;
   Mesh old_triangles_;
   const Context& context_;
-  std::vector<UvCorners> places_;
+  std::vector<UvTriangle> places_;
   UvRaster raster_;
 };
 
@@ -164,13 +162,7 @@ int largest_texture(const Object& object) {
 void redraw_textures(Object& object, const Mesh& remapped, int size, const Context& context) {
   const Mesh& mesh = object.geometry.mesh(context);
   if (!mesh.find(attribute::uv)) return;
-  for (Material& material : object.materials) {
-    if (!gltf::has_extension_textures(material)) continue;
-    context.warn(text(
-        "the material \"{}\" loses its glTF extensions, whose textures cannot follow the new UVs",
-        material.name));
-    material.origin = {};
-  }
+  for (Material& material : object.materials) drop_textured_extensions(material, context);
   const bool has_textures = std::ranges::any_of(object.materials, [](const Material& material) {
     return std::ranges::any_of(gltf::texture_fields, [&](const auto& field) {
       return is_laid_out(material.*field.member);

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "moulage/core/color.h"
+#include "moulage/core/error.h"
 #include "moulage/core/portable_math.h"
+#include "moulage/formats/gltf/extension_textures.h"
 #include "moulage/formats/image_file.h"
 
 namespace moulage::ops {
@@ -78,6 +80,14 @@ Material without_textures(Material material) {
   }
   material.origin = {};  // Its file's extensions may have textures too.
   return material;
+}
+
+void drop_textured_extensions(Material& material, const Context& context) {
+  if (!gltf::has_extension_textures(material)) return;
+  context.warn(text(
+      "the material \"{}\" loses its glTF extensions, whose textures cannot follow the new UVs",
+      material.name));
+  material.origin = {};
 }
 
 }  // namespace moulage::ops

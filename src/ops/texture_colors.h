@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "moulage/core/context.h"
 #include "moulage/mesh/mesh.h"
 #include "moulage/scene/material.h"
 
@@ -54,5 +55,9 @@ class TextureColors {
 /// The material for a mesh without UVs. Factors that only scaled a texture go back to their
 /// defaults, since alone they would make it all metal, or all aglow.
 [[nodiscard]] Material without_textures(Material material);
+
+/// For a mesh that gets new UVs: if any of the material's glTF extensions has a texture, they all
+/// go, with a warning.
+void drop_textured_extensions(Material& material, const Context& context);
 
 }  // namespace moulage::ops

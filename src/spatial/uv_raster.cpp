@@ -43,7 +43,8 @@ Span columns_inside(const UvTriangle& from_top, int row, Span bounds) {
 double squared_distance_to_edges(const UvTriangle& triangle, Vec2 point) {
   double least = infinity;
   for (int k = 0; k < 3; ++k) {
-    const Vec2 edge = triangle.corners[(k + 1) % 3] - triangle.corners[k], arm = point - triangle.corners[k];
+    const Vec2 edge = triangle.corners[(k + 1) % 3] - triangle.corners[k],
+               arm = point - triangle.corners[k];
     const Vec2 gap = arm - edge * std::clamp(dot(arm, edge) / dot(edge, edge), 0.0, 1.0);
     least = std::min(least, dot(gap, gap));
   }

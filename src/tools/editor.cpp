@@ -149,7 +149,8 @@ std::unique_ptr<Gesture> Editor::gesture_for(const Pointer& press) {
   if (press.ctrl) motion = Motion::Zoom;
   std::function<void()> on_click;
   // A stray click on what the cloth lands on must not end its run.
-  if (uses_tool && (mode_ == Mode::Arrange || (mode_ == Mode::Finish && picked) || (picked && scene()[picked->object].canvas))) {
+  if (uses_tool && (mode_ == Mode::Arrange || (mode_ == Mode::Finish && picked) ||
+                    (picked && scene()[picked->object].canvas))) {
     on_click = [this, id = picked ? picked->object : no_object] { select(id); };
   }
   return drag_view(view, motion, at, pivot(picked), std::move(on_click));

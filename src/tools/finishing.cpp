@@ -43,8 +43,11 @@ void Finishing::draw_divider(Vec2 view_size, Overlay& overlay) const {
   for (const double side : {-1.0, 1.0}) {
     overlay.push_back(
         {Shape::Area, {{x + 9 * side, y}, {x + 3 * side, y - 5}, {x + 3 * side, y + 5}}});
-    overlay.push_back(
-        {Shape::Dot, {{x + 38 * side, 40}}, {0.1, 0.1, 0.12, 0.8}, 50, side < 0 ? "Before" : "After"});
+    overlay.push_back({Shape::Dot,
+                       {{x + 38 * side, 40}},
+                       {0.1, 0.1, 0.12, 0.8},
+                       50,
+                       side < 0 ? "Before" : "After"});
   }
 }
 

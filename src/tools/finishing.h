@@ -26,10 +26,10 @@ class Finishing {
     std::string name_;
   };
 
-  Settings budget;   ///< Of decimation
-  Settings quality;  ///< Fields that `bake` and `gameready` share
+  Settings budget;    ///< Of decimation
+  Settings quality;   ///< Fields that `bake` and `gameready` share
   Settings matching;  ///< Fields of `bake` alone
-  Settings files;  ///< Those that only matter to loose images
+  Settings files;     ///< Those that only matter to loose images
   std::map<std::string, bool> maps{{"normal", true}, {"ao", true}};  ///< For `bake` alone
   Pick high, low, cage;
   ops::Figures figures;  ///< Of the last bake onto `low`

@@ -41,8 +41,10 @@ void together(Editor& editor, FunctionRef<void()> steps) {
 ObjectId subject_of(const Editor& editor) {
   const Scene& scene = editor.scene();
   std::vector<ObjectId> roots = scene.objects();
-  std::erase_if(roots, [&](ObjectId id) { return scene[id].parent != no_object || !scene[id].visible; });
-  return editor.selection() == no_object && roots.size() == 1 ? roots[0] : editor.require_selection();
+  std::erase_if(roots,
+                [&](ObjectId id) { return scene[id].parent != no_object || !scene[id].visible; });
+  return editor.selection() == no_object && roots.size() == 1 ? roots[0]
+                                                              : editor.require_selection();
 }
 
 void make_game_ready(Editor& editor) {
@@ -58,7 +60,8 @@ void make_game_ready(Editor& editor) {
     if (replaces) editor.undo();
     const std::string name = document.free_name(editor.scene()[source].name + "_low");
     Record step = document.step_on(source, "gameready").set("name", name);
-    const ops::Figures figures = editor.apply(label, step.set(finishing.budget).set(finishing.quality));
+    const ops::Figures figures =
+        editor.apply(label, step.set(finishing.budget).set(finishing.quality));
     const ObjectId asset = editor.scene().find(name);
     if (is_again && !replaces) hide(editor, subject);
     remember_pair(editor, source, asset, figures);

@@ -49,7 +49,8 @@ class Bake : public testing::Test {
   }
 
   std::string warnings;
-  Context context{{.threads = 2, .on_warning = [this](std::string_view line) { warnings += line; }}};
+  Context context{
+      {.threads = 2, .on_warning = [this](std::string_view line) { warnings += line; }}};
   Settings settings{.size = 64, .sixteen_bits = true};
   HighMesh high;
   LowMesh low;

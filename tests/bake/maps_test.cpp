@@ -20,7 +20,8 @@ Vec3 viewed_normal(const Mesh& mesh, size_t triangle, const Picture& picture) {
     const float* tangent = mesh.at_corner(*mesh.find(attribute::tangent), corner);
     const float* place = mesh.at_corner(*mesh.find(attribute::uv), corner);
     const Vec3 normal = vector_at(mesh.at_corner(*mesh.find(attribute::normal), corner));
-    frame += Mat3(vector_at(tangent), cross(normal, Vec3(vector_at(tangent))) * double{tangent[3]}, normal);
+    frame += Mat3(vector_at(tangent), cross(normal, Vec3(vector_at(tangent))) * double{tangent[3]},
+                  normal);
     uv += Vec2(place[0], place[1]) / 3.0;
   }
   for (int k = 0; k < 3; ++k) frame[k] = normalized(frame[k]);
@@ -42,7 +43,8 @@ TEST_F(Bake, AViewerGetsTheHighNormalBackThroughFramesThatAreNotSquare) {
   settings.size = 512;
   const Picture& picture = run(Map::Normal, placed(sheet(), tilt), flat);
   for (size_t triangle = 0; triangle < flat.face_count(); ++triangle) {
-    EXPECT_LT(degrees_between(viewed_normal(low.triangles, triangle, picture), tilt.matrix()[2]), 0.2);
+    EXPECT_LT(degrees_between(viewed_normal(low.triangles, triangle, picture), tilt.matrix()[2]),
+              0.2);
   }
   EXPECT_LT(*result.report.shading_error, 0.05);
   EXPECT_GT(result.report.unbaked_error, 10);
@@ -66,7 +68,8 @@ TEST_F(Bake, StoredTangentsAreKept) {
   turned.set({std::string(attribute::tangent), Domain::Vertex, 4,
               Buffer<float>{0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1}});
   const Pose tilt{.rotation = {0, -2, 0}, .scale = Vec3(2)};  // It leans towards +Y.
-  const Vec3 normal = texel_at(run(Map::Normal, placed(sheet(), tilt), turned), Vec2(0.5)) * 2.0 - 1.0;
+  const Vec3 normal =
+      texel_at(run(Map::Normal, placed(sheet(), tilt), turned), Vec2(0.5)) * 2.0 - 1.0;
   EXPECT_NEAR(normal.x, std::sin(2 * pi / 180), 1e-3);
   EXPECT_NEAR(normal.y, 0, 1e-3);
 }
@@ -80,7 +83,8 @@ TEST_F(Bake, ObjectNormalsAreInTheObjectsOwnAxes) {
 
 TEST_F(Bake, ABallShadesTheGroundByItsFormFactor) {
   constexpr double radius = 0.15, height = 0.3;
-  const Mesh scene = together({sheet(), placed(make_icosphere(radius, 4), {.position = {0, 0, height}})});
+  const Mesh scene =
+      together({sheet(), placed(make_icosphere(radius, 4), {.position = {0, 0, height}})});
   const auto mean_error = [&] {
     const Picture& picture = run(Map::Occlusion, scene, sheet());
     double sum = 0;
@@ -88,7 +92,8 @@ TEST_F(Bake, ABallShadesTheGroundByItsFormFactor) {
       for (int x = 0; x < 64; ++x) {
         const Vec2 uv = (Vec2(x, y) + 0.5) / 64.0;
         const double away = length(Vec3(uv - 0.5, height));
-        sum += std::abs(texel_at(picture, uv).x - (1 - radius * radius * height / std::pow(away, 3)));
+        sum +=
+            std::abs(texel_at(picture, uv).x - (1 - radius * radius * height / std::pow(away, 3)));
       }
     }
     return sum / (64 * 64);
@@ -127,7 +132,9 @@ TEST_F(Bake, CurvatureIsOneOverTheRadiusAndShowsHardEdges) {
     mesh.erase(attribute::normal);
     return mesh;
   };
-  EXPECT_NEAR(turn_at(run(Map::Curvature, hollow(ball), hollow(split_at_seams(globe, context))), {0.3, 0.5}), -0.04 / 2, 1e-3);
+  EXPECT_NEAR(turn_at(run(Map::Curvature, hollow(ball), hollow(split_at_seams(globe, context))),
+                      {0.3, 0.5}),
+              -0.04 / 2, 1e-3);
 
   Mesh box = triangulated(make_cube(Vec3(1), 1));
   box.crease_angle = 60;
@@ -190,7 +197,8 @@ TEST_F(Bake, GivesTheSameBytesOnEveryTargetAndFarFromTheOrigin) {
   const Pose far{.position = {1e4, 0, 0}, .scale = Vec3(0.01)};
   high.triangles = placed(high.triangles, far);
   low.triangles = placed(low.triangles, far);
-  EXPECT_NEAR(*bake(high, low, settings, context).report.shading_error, *first.report.shading_error, 0.01);
+  EXPECT_NEAR(*bake(high, low, settings, context).report.shading_error, *first.report.shading_error,
+              0.01);
 }
 
 }  // namespace

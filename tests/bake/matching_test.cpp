@@ -10,7 +10,8 @@ constexpr Vec2 left(0.27, 0.52), right(0.77, 0.52), middle(0.51, 0.52);
 
 /// Two sheets, one on the left of the texture and one on the right.
 Mesh side_by_side(const Mesh& first, const Mesh& second) {
-  return together({with_uvs_moved(first, {0.5, 1}, {0, 0}), with_uvs_moved(second, {0.5, 1}, {0.5, 0})});
+  return together(
+      {with_uvs_moved(first, {0.5, 1}, {0, 0}), with_uvs_moved(second, {0.5, 1}, {0.5, 0})});
 }
 
 Mesh block(const Vec3& size, double z) {
@@ -19,7 +20,8 @@ Mesh block(const Vec3& size, double z) {
 
 TEST_F(Bake, LayersPairOffInOrderEvenWhereTheOtherIsNearer) {
   for (const double shift : {0.006, -0.006, 0.001}) {
-    run(Map::Height, together({sheet(shift, 4), sheet(0.01 + shift, 4)}), side_by_side(sheet(), sheet(0.01)));
+    run(Map::Height, together({sheet(shift, 4), sheet(0.01 + shift, 4)}),
+        side_by_side(sheet(), sheet(0.01)));
     EXPECT_NEAR(height_at(left), shift, 1e-5);
     EXPECT_NEAR(height_at(right), shift, 1e-5);
   }
@@ -45,7 +47,9 @@ TEST_F(Bake, FingersDoNotBakeOntoOneAnother) {
   for (size_t corner = 0; corner < low.triangles.corners.size(); corner += 3) {
     Vec2 uv(0);
     for (size_t k = 0; k < 3; ++k) {
-      uv += Vec2(low.triangles.at_corner(uvs, corner + k)[0], low.triangles.at_corner(uvs, corner + k)[1]) / 3.0;
+      uv += Vec2(low.triangles.at_corner(uvs, corner + k)[0],
+                 low.triangles.at_corner(uvs, corner + k)[1]) /
+            3.0;
     }
     ASSERT_EQ(texel_at(picture, uv).x, uv.x < 0.5 ? 0 : 1);
   }
@@ -81,7 +85,8 @@ TEST_F(Bake, PartsTakeOnlyFromTheirOwn) {
 
 TEST_F(Bake, RaysRunFromTheCage) {
   const Mesh flat = sheet(), layers = together({sheet(0.01), sheet(0.02), sheet(0.06)});
-  for (const uint32_t vertex : flat.corners) low.cage.push_back(flat.positions[vertex] + Vec3(0.03, 0, 0.04));
+  for (const uint32_t vertex : flat.corners)
+    low.cage.push_back(flat.positions[vertex] + Vec3(0.03, 0, 0.04));
   run(Map::Height, layers, flat);
   EXPECT_NEAR(height_at(middle), 0.02 * 5 / 4, 1e-5);
 }
@@ -94,7 +99,9 @@ TEST_F(Bake, DetailsOnALargeFaceAreNotSkewedByItsSmoothNormals) {
   run(Map::Height, block(Vec3(1.02), 0), box);
   // A slanted ray would be longer.
   const Attribute& uvs = *box.find(attribute::uv);
-  const auto uv = [&](size_t k) { return Vec2(box.at_corner(uvs, k)[0], box.at_corner(uvs, k)[1]); };
+  const auto uv = [&](size_t k) {
+    return Vec2(box.at_corner(uvs, k)[0], box.at_corner(uvs, k)[1]);
+  };
   EXPECT_NEAR(height_at((uv(0) + uv(1) + uv(2)) / 3.0), 0.01, 1e-5);
   EXPECT_EQ(result.report.missed, 0);
 }
@@ -102,7 +109,8 @@ TEST_F(Bake, DetailsOnALargeFaceAreNotSkewedByItsSmoothNormals) {
 TEST_F(Bake, WhereUvsOverlapOneWholeChartWins) {
   const auto aside = [](const Mesh& mesh) { return placed(mesh, {.position = {2, 0, 0}}); };
   const Mesh pair = together({sheet(0.01), aside(sheet(0.02))});
-  const Mesh mirrored = with_uvs_moved(sheet(), {-1, 1}, {1, 0}), shifted = with_uvs_moved(sheet(), {1, 1}, {1, -2});
+  const Mesh mirrored = with_uvs_moved(sheet(), {-1, 1}, {1, 0}),
+             shifted = with_uvs_moved(sheet(), {1, 1}, {1, -2});
   for (const Mesh& loser : {mirrored, shifted}) {
     run(Map::Height, pair, together({loser, aside(sheet())}));
     EXPECT_NEAR(height_at(left), 0.02, 1e-5);
@@ -130,7 +138,8 @@ TEST_F(Bake, MaterialsShareTexturesUnlessTheirUvsOverlap) {
 }
 
 TEST_F(Bake, MissesAreCountedAndLeftFlat) {
-  const Mesh most = placed(sheet(), {.position = {-0.125, 0, 0}, .rotation = {0, 1, 0}, .scale = {0.75, 2, 1}});
+  const Mesh most =
+      placed(sheet(), {.position = {-0.125, 0, 0}, .rotation = {0, 1, 0}, .scale = {0.75, 2, 1}});
   const Picture& picture = run(Map::Normal, most, sheet());
   EXPECT_NEAR(result.report.missed, 0.25, 1e-3);
   EXPECT_LT(distance(texel_at(picture, {0.95, 0.5}), Vec3(0.5, 0.5, 1)), 1e-3);
@@ -171,7 +180,8 @@ TEST_F(Bake, SurvivesATangleAndCanBeCancelled) {
   EXPECT_LT(result.report.max_distance, 1e-5);
 
   std::atomic<bool> stop = false;
-  const Context stopping({.cancel = &stop, .on_progress = [&](std::string_view, double) { stop = true; }});
+  const Context stopping(
+      {.cancel = &stop, .on_progress = [&](std::string_view, double) { stop = true; }});
   EXPECT_THROW((void)bake(high, low, settings, stopping), Cancelled);
 }
 

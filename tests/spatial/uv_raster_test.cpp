@@ -53,7 +53,8 @@ TEST(UvRaster, PrefersTheFirstTriangleAndThenTheNearest) {
     for (uint32_t i = 0; i < triangles.size(); ++i) {
       const Mat3 corners(Vec3(triangles[i].corners[0], 0), Vec3(triangles[i].corners[1], 0),
                          Vec3(triangles[i].corners[2], 0));
-      double gap = distance(centre, corners * nearest_weights(centre, corners[0], corners[1], corners[2]));
+      double gap =
+          distance(centre, corners * nearest_weights(centre, corners[0], corners[1], corners[2]));
       if (gap < 1e-9) gap = 0;
       layers += gap == 0;
       if (gap < least) expected = i;
