@@ -99,14 +99,6 @@ void add_result_section(Shell& shell, Files& files, QBoxLayout& panel) {
 
 void add_bake_section(Shell& shell, QBoxLayout& panel) {
   tools::Finishing& finishing = shell.editor.finishing;
-  Section section(shell, panel, "Bake", false);
-  section.add_hint("Select the low mesh, which needs UVs.")
-      .add(object_row(shell, "From", finishing.high))
-      .add(object_row(shell, "Cage", finishing.cage))
-      .add(bind_settings("bake", finishing.matching), {{"match_names", "Match parts by name"}});
-  for (const MapSwitch& each : map_switches)
-    section.add_switch(each.name, finishing.maps[each.map]);
-
   const auto to_files = [&shell, parent = panel.parentWidget()] {
     const QString folder = QFileDialog::getExistingDirectory(parent, "Folder for the maps");
     if (folder.isEmpty()) return;
@@ -121,10 +113,19 @@ void add_bake_section(Shell& shell, QBoxLayout& panel) {
     }
     shell.work("Baking", [&] { bake_subject(shell.editor); });
   };
-  section.add(bind_settings("bake", finishing.files), {{"green", "Green, in files"}})
+  Section(shell, panel, "Bake", false)
+      .add_hint("Select the low mesh, which needs UVs.")
+      .add(object_row(shell, "From", finishing.high))
+      .add(object_row(shell, "Cage", finishing.cage))
+      .add(bind_settings("bake", finishing.matching),
+           {{"match_names", "Match parts by name"},
+            {"distance", "Ray distance; 0 finds it", 0, 0.5}})
       .add_buttons(
           {{.name = "Bake", .run = bake, .help = "Puts the maps in its materials"},
            {.name = "Bake to files…", .run = to_files, .help = "Also writes them as PNGs"}});
+  Section maps(shell, panel, "Maps to bake", false);
+  for (const MapSwitch& each : map_switches) maps.add_switch(each.name, finishing.maps[each.map]);
+  maps.add_switch("DirectX green in files", finishing.directx_files);
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ QWidget* choices_for(const Link& link, const QString& name) {
                             .run = [=] { link.set(choice); },
                             .checked = [=] { return link.get<std::string>() == choice; }}),
         Qt::ToolButtonTextOnly, "filled");
-    button->setFixedWidth(choice.size() > 3 ? 64 : 40);
+    button->setFixedWidth(40);
     row->layout()->addWidget(button);
   }
   return row;

@@ -29,7 +29,7 @@ class Finishing {
   Settings budget;    ///< Of decimation
   Settings quality;   ///< Fields that `bake` and `gameready` share
   Settings matching;  ///< Fields of `bake` alone
-  Settings files;     ///< Those that only matter to loose images
+  bool directx_files = false;
   std::map<std::string, bool> maps{{"normal", true}, {"ao", true}};  ///< For `bake` alone
   Pick high, low, cage;
   ops::Figures figures;  ///< Of the last bake onto `low`

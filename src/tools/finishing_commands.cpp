@@ -93,7 +93,7 @@ void unwrap_subject(Editor& editor) {
 
 void bake_subject(Editor& editor, const std::filesystem::path& folder) {
   const Finishing& finishing = editor.finishing;
-  const Document& document = editor.document();
+  Document& document = editor.document();
   const ObjectId low = subject_of(editor), high = finishing.high.in(editor.scene());
   if (high == no_object) fail("there is nothing to bake from; choose the dense mesh beside From");
   std::vector<std::string> maps;
@@ -103,16 +103,25 @@ void bake_subject(Editor& editor, const std::filesystem::path& folder) {
   if (maps.empty()) fail("there is no map to bake; switch one on");
 
   Record step = document.step_on(low, "bake").set("high", document.reference(high));
-  step.set_json("maps", json_list(maps)).set(finishing.quality).set(finishing.matching);
+  step.set_json("maps", json_list(maps)).set(finishing.quality);
+  for (const auto& [field, value] : finishing.matching) {
+    if (value != Setting(0.0)) step.set(field, value);
+  }
   if (const ObjectId cage = finishing.cage.in(editor.scene()); cage != no_object) {
     step.set("cage", document.reference(cage));
   }
+  // The journal gets the step without its files, so that a replay overwrites none.
+  const std::string journalled = step.json();
   if (!folder.empty()) {
     std::string name = editor.scene()[low].name;
     std::ranges::replace(name, '/', '_');
-    step.set("images", (folder / (name + "_{map}.png")).string()).set(finishing.files);
+    step.set("images", (folder / (name + "_{map}.png")).string());
+    if (finishing.directx_files) step.set("green", std::string("directx"));
   }
-  remember_pair(editor, high, low, editor.apply("Bake", step));
+  editor.settle();
+  ops::Figures figures = document.preview("Bake", step.json());
+  document.commit(journalled);
+  remember_pair(editor, high, low, std::move(figures));
 }
 
 }  // namespace moulage::tools

@@ -11,10 +11,9 @@ class Finishing : public Artist {
  protected:
   Finishing() {
     window.files.start_with(tools::Shape::Sphere);
+    apply_to_selection(editor, "Decimate", "decimate", {{"triangles", 5000.0}});  // To draw quickly
     const Vec2 middle = editor.view.size / 2.0;
-    for (const double y : {-90, -30, 30, 90}) {
-      drag({middle + Vec2(-120, y), middle + Vec2(0, y + 20), middle + Vec2(120, y)});
-    }
+    drag({middle + Vec2(-120, 60), middle + Vec2(0, 80), middle + Vec2(120, 60)});
     sculpt = editor.require_selection();
     press_keys("5");
     enter("Triangles", "200");
@@ -79,6 +78,7 @@ TEST_F(Finishing, EachStageRunsOnItsOwn) {
   std::filesystem::create_directory(folder / "maps");
   choose_file("Bake", "maps");
   EXPECT_EQ(decode_image(read_file(folder / "maps/Sphere_low_curvature.png").span()).width, 256);
+  EXPECT_FALSE(test::contains(last_step(), "images"));
 
   QMenu& sources = *shown<QToolButton>("From").menu();
   Q_EMIT sources.aboutToShow();
