@@ -2,6 +2,8 @@ find_package(Qt6 6.12 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg GLOBAL)
 
 # A {"name", "SVG"} pair for each icon that we use, from the package that package.json names.
 set(icons
+  arrow-down arrow-up bookmark bookmark-plus highlighter image-plus layers-2 lock lock-open maximize
+  pencil pointer scissors sticker
   align-justify apple arrow-up-to-line axis-3d box check chevron-down chevron-right circle copy
   cylinder download droplet eclipse eraser expand eye eye-off file-box file-json file-plus
   fold-horizontal folder folder-open folder-plus frame globe grid-3x3 hand-grab history image

@@ -5,7 +5,7 @@
 #include <QWidgetAction>
 
 #include "moulage/formats/image_file.h"
-#include "section.h"
+#include "panels.h"
 #include "theme.h"
 
 namespace moulage::studio {
@@ -50,6 +50,7 @@ QMenu* add_menu(Shell& shell, QWidget* bar) {
                                     }});
     action->setObjectName("Add " + action->text());
     menu->addAction(action);
+    if (shape == tools::Shape::Canvas) add_canvas_items(shell, *menu);
   }
   return menu;
 }
@@ -112,7 +113,10 @@ QMenu* camera_menu(Shell& shell, QWidget* bar) {
   tools::Navigator& view = shell.editor.view;
   auto* menu = new QMenu(bar);
   const auto add = [&](const char* name, const char* key, Vec3 axis) {
-    menu->addAction(shell.action({name, "", key, [&view, axis] { view.look_from(axis); }}));
+    menu->addAction(shell.action({name, "", key, [&shell, axis] {
+                                    shell.editor.set_flat(false);
+                                    shell.editor.view.look_from(axis);
+                                  }}));
   };
   add("Front", "Alt+1", {0, 0, 1});
   add("Back", "Alt+2", {0, 0, -1});
@@ -124,6 +128,7 @@ QMenu* camera_menu(Shell& shell, QWidget* bar) {
   menu->addAction(
       shell.action({"Orthographic", "", "O", [&] { view.orthographic = !view.orthographic; },
                     [&] { return view.orthographic; }}));
+  add_bookmark_items(shell, *menu);
   return menu;
 }
 

@@ -6,6 +6,7 @@
 #include <QSettings>
 
 #include "moulage/formats/model_file.h"
+#include "moulage/tools/painting.h"
 #include "moulage/tools/recovery.h"
 #include "section.h"
 #include "theme.h"
@@ -66,7 +67,7 @@ void Files::open(const QString& path) {
 
 void Files::ask_to_open() {
   std::vector<std::string> extensions = model_extensions();
-  extensions.insert(extensions.begin(), {".moulage", ".json"});
+  extensions.insert(extensions.begin(), {".moulage", ".json", ".png", ".jpg", ".jpeg", ".webp"});
   const std::string path = ask_for_file(&window_, "Open", extensions);
   if (!path.empty()) open(to_qt(path));
 }
@@ -110,9 +111,10 @@ bool Files::offer_recovery() {
 }
 
 void Files::take_dropped(const QString& path) {
-  if (!has_started_ || !tools::is_model(path.toStdString())) return open(path);
+  const std::filesystem::path file = path.toStdString();
+  if (!has_started_ || !(tools::is_model(file) || tools::is_image(file))) return open(path);
   shell_.work("Importing " + QFileInfo(path).fileName(),
-              [&] { import_model(shell_.editor, path.toStdString()); });
+              [&] { import_model(shell_.editor, file); });
 }
 
 void Files::ask_to_import() {
@@ -149,6 +151,7 @@ void Files::ask_to_export(ObjectId only) {
   const bool is_picture = path.endsWith(".png", Qt::CaseInsensitive);
   tools::Record step = file_step(editor, is_picture ? "render" : "export", path.toStdString());
   if (is_picture) {
+    editor.set_flat(false);
     step.set_view(editor.view.camera(), 2.0 * editor.view.size).set("shader", shell_.shader());
   } else if (only != no_object) {
     step.set("object", editor.document().reference(only));

@@ -17,6 +17,15 @@ void fill_finish_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& 
 void add_decimate_section(Shell& shell, QBoxLayout& panel);
 void add_unwrap_section(Shell& shell, QBoxLayout& panel);
 
+void add_layer_section(Shell& shell, QBoxLayout& panel);
+void add_canvas_items(Shell& shell, QMenu& menu);
+/// They must be the menu's last.
+void add_bookmark_items(Shell& shell, QMenu& menu);
+
+/// One of the three switches that make up a brush's field "symmetry", in that mode.
+[[nodiscard]] Command mirror_command(tools::Editor& editor, tools::Settings& brush,
+                                     tools::Mode mode, char axis);
+
 /// Its shortcut works in that mode alone.
 inline void add_tool(Shell& shell, QBoxLayout& rail, tools::Mode mode, Command command) {
   command.enabled = [&shell, mode, also = command.enabled] {

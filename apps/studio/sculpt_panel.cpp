@@ -46,29 +46,6 @@ Command operation_command(Shell& shell, const char* name, const char* operation,
           .help = to_qt(ops::find_operation(operation).help).section(". ", 0, 0)};
 }
 
-/// One of the three switches that make up the field "symmetry".
-Command mirror_command(tools::Editor& editor, char axis) {
-  tools::Settings& brush = editor.brushes.sculpt;
-  const auto mirrors = [&brush](char which) {
-    const auto found = brush.find("symmetry");
-    return found != brush.end() &&
-           std::get<std::string>(found->second).find(which) != std::string::npos;
-  };
-  const auto toggle = [=, &brush] {
-    std::string axes;
-    for (const char each : {'x', 'y', 'z'}) {
-      if (mirrors(each) != (each == axis)) axes += each;
-    }
-    brush["symmetry"] = axes.empty() ? "none" : axes;
-  };
-  return {QString("Mirror ") + QChar(axis).toUpper(),
-          "",
-          axis == 'x' ? "X" : "",
-          toggle,
-          [=] { return mirrors(axis); },
-          [&editor] { return editor.mode() == tools::Mode::Sculpt; }};
-}
-
 void add_mask_section(Shell& shell, QBoxLayout& panel) {
   const auto extracted = [&editor = shell.editor] {
     const double size = length(editor.document().bounds(editor.require_selection()).size());
@@ -110,6 +87,27 @@ void add_mesh_section(Shell& shell, QBoxLayout& panel) {
 
 }  // namespace
 
+Command mirror_command(tools::Editor& editor, tools::Settings& brush, tools::Mode mode, char axis) {
+  const auto mirrors = [&brush](char which) {
+    const auto found = brush.find("symmetry");
+    return found != brush.end() &&
+           std::get<std::string>(found->second).find(which) != std::string::npos;
+  };
+  const auto toggle = [=, &brush] {
+    std::string axes;
+    for (const char each : {'x', 'y', 'z'}) {
+      if (mirrors(each) != (each == axis)) axes += each;
+    }
+    brush["symmetry"] = axes.empty() ? "none" : axes;
+  };
+  return {QString("Mirror ") + QChar(axis).toUpper(),
+          "",
+          axis == 'x' ? "X" : "",
+          toggle,
+          [=] { return mirrors(axis); },
+          [&editor, mode] { return editor.mode() == mode; }};
+}
+
 void fill_sculpt_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
   tools::Editor& editor = shell.editor;
   tools::Settings& settings = editor.brushes.sculpt;
@@ -130,9 +128,11 @@ void fill_sculpt_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
       .add(brush, {{"pixel_radius", "Size", tools::least_brush_radius, tools::most_brush_radius},
                    {"strength", nullptr, 0, 2},
                    {"invert"}});
+  const auto mirror = [&](char axis) {
+    return mirror_command(editor, settings, tools::Mode::Sculpt, axis);
+  };
   Section(shell, panel, "Symmetry")
-      .add_buttons(
-          {mirror_command(editor, 'x'), mirror_command(editor, 'y'), mirror_command(editor, 'z')})
+      .add_buttons({mirror('x'), mirror('y'), mirror('z')})
       .add(brush, {{"radial", "Radial copies", 1, 24}, {"radial_axis"}});
   add_mesh_section(shell, panel);
   add_mask_section(shell, panel);

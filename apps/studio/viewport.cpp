@@ -5,6 +5,7 @@
 #include <QPointingDevice>
 #include <QTabletEvent>
 
+#include "moulage/tools/painting.h"
 #include "theme.h"
 
 namespace moulage::studio {
@@ -113,7 +114,7 @@ std::array<ObjectId, 3> SceneView::to_compare() const {
 
 bool SceneView::has_new_scene() const {
   return to_compare() != compared_ || shell_.display != display_ || shell_.shader() != shader_ ||
-         !shell_.editor.scene().shares(scene_);
+         !shell_.editor.shown_scene().shares(scene_);
 }
 
 bool SceneView::is_stale() const {
@@ -126,7 +127,11 @@ void SceneView::upload() {
   const Display& display = shell_.display;
   const ObjectId id = editor.selection();
   const bool is_mesh = id != no_object && editor.scene()[id].geometry;
-  const bool sculpts = is_mesh && editor.mode() == tools::Mode::Sculpt;
+  const bool is_flat = editor.flat_view() != nullptr;
+  // Vertex paint changes the surface, as sculpting does.
+  const bool sculpts = is_mesh && (editor.mode() == tools::Mode::Sculpt ||
+                                   (editor.mode() == tools::Mode::Paint &&
+                                    editor.scene()[id].bare_color && paints_vertices(editor)));
   const bool paints = is_mesh && editor.mode() == tools::Mode::Paint && editor.scene()[id].painting;
   const bool follows = follows_stroke_ && display == display_ && shell_.shader() == shader_;
   const bool adds_channel =
@@ -135,7 +140,7 @@ void SceneView::upload() {
                scene_[id].painting.shows(channel) != editor.scene()[id].painting.shows(channel);
       });
   follows_stroke_ = editor.in_stroke();
-  scene_ = editor.scene();
+  scene_ = editor.shown_scene();
   compared_ = to_compare();
   display_ = display;
   shader_ = shell_.shader();
@@ -150,9 +155,10 @@ void SceneView::upload() {
     const Look look{.shader = shader_,
                     .image = display.image,
                     .relief = display.relief,
-                    .shadows = display.shadows,
-                    .edges = display.edges,
-                    .grid = display.grid};
+                    .shadows = display.shadows && !is_flat,
+                    .edges = display.edges && !is_flat,
+                    .background = is_flat ? std::optional(Color{0.42, 0.43, 0.45}) : std::nullopt,
+                    .grid = display.grid && !is_flat};
     if (!editor.is_comparing()) {
       before_renderer_.reset();
       return renderer_->show(scene_, live, look, shell_.context);

@@ -23,7 +23,13 @@ bool has_attribute(Step& step, ObjectId id, std::string_view name) {
 
 void unwrap(Step& step, ObjectId id) {
   Scope scope{.has_other_objects = true};
-  const Call call = Call::parse(text(R"({{"op": "unwrap", "object": "#{}"}})", id), scope);
+  const Value resolution = step.args["resolution"];
+  const glm::ivec2 size = resolution ? read_resolution(resolution) : glm::ivec2(default_side);
+  // Paint runs a texel past each chart, and must not reach its neighbour.
+  const Call call =
+      Call::parse(text(R"({{"op": "unwrap", "object": "#{}", "size": {}, "gutter": 2}})", id,
+                       std::max(16, std::min(size.x, size.y))),
+                  scope);
   Step inner{call.arguments.value(), step.scene, step.workbench, step.context};
   call.operation->run(inner);
 }
@@ -120,9 +126,8 @@ Easel::Easel(Step& step)
   }
   if (is_mask_ || channel_ != Channel::Color || args["layer"] || args["resolution"] || args["uv"]) {
     fail(
-        "\"{}\" takes vertex paint, which is colour alone, with no texture and no layers; unwrap "
-        "it "
-        "first, or give \"unwrap\": true",
+        "\"{}\" takes vertex paint, which is colour alone, with no texture and no layers; "
+        "unwrap it first, or give \"unwrap\": true",
         object().name);
   }
   ready_for_vertex_paint(step.scene.edit(id_), step.context);

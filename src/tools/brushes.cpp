@@ -3,15 +3,10 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
-#include "moulage/formats/image_file.h"
-#include "moulage/ops/live.h"
 #include "moulage/paint/brush.h"
 
 namespace moulage::tools {
 namespace {
-
-/// Finer than any pen, and short in a recipe.
-double rounded(double value, double parts) { return std::round(value * parts) / parts + 0.0; }
 
 const std::string& brush_name(const Settings& brush) {
   return std::get<std::string>(brush.at("brush"));
@@ -21,27 +16,26 @@ class StrokeGesture final : public Gesture {
  public:
   using Begin = std::unique_ptr<ops::LiveStroke> (*)(ops::Step&);
 
-  StrokeGesture(Document& document, const Record& step, std::string label, Begin begin)
+  using Sample = std::function<StrokePoint(const Pointer&)>;
+
+  StrokeGesture(Document& document, const Record& step, std::string label, Begin begin,
+                const char* field, Sample sample)
       : document_(document),
         step_(step),
-        feels_tilt_(begin == ops::begin_paint_stroke),
-        stroke_(begin(document.begin(std::move(label),
-                                     Record(step).set_json("screen", "[[0, 0]]").json()))) {}
+        field_(field),
+        sample_(std::move(sample)),
+        stroke_(begin(
+            document.begin(std::move(label), Record(step).set_json(field, "[[0, 0]]").json()))) {}
 
   void move_to(const Pointer& pointer) override {
-    const Vec3 pixel(rounded(pointer.position.x, 100), rounded(pointer.position.y, 100), 0);
-    const double pressure = rounded(std::clamp(pointer.pressure, 0.0, 1.0), 1000);
-    // People write with the pen at about 35°, so only what is beyond that counts.
-    const double lean =
-        feels_tilt_ ? rounded(std::clamp((pointer.tilt - 35) / 25, 0.0, 1.0), 100) : 0;
-    samples_.push_back(
-        text("[{}, {}, {}{}]", pixel.x, pixel.y, pressure, lean > 0 ? text(", {}", lean) : ""));
-    stroke_->move_to({pixel, pressure, lean});
+    const StrokePoint sample = sample_(pointer);
+    samples_.push_back(json_of(sample));
+    stroke_->move_to(sample);
   }
   void finish() override {
     stroke_->finish();
     stroke_.reset();
-    document_.commit(step_.set_json("screen", json_list(samples_)).json());
+    document_.commit(step_.set_json(field_, json_list(samples_)).json());
   }
   void cancel() override {
     stroke_.reset();
@@ -52,22 +46,20 @@ class StrokeGesture final : public Gesture {
  private:
   Document& document_;
   Record step_;
-  bool feels_tilt_;
+  const char* field_;
+  Sample sample_;
   std::unique_ptr<ops::LiveStroke> stroke_;
   std::vector<std::string> samples_;
 };
 
 class LassoGesture final : public Gesture {
  public:
-  LassoGesture(Document& document, Record step) : document_(document), step_(std::move(step)) {}
+  explicit LassoGesture(std::function<void(std::span<const Vec2>)> finish)
+      : finish_(std::move(finish)) {}
 
   void move_to(const Pointer& pointer) override { outline_.push_back(round(pointer.position)); }
   void finish() override {
-    if (outline_.size() < 3) return;
-    std::vector<std::string> points;
-    points.reserve(outline_.size());
-    for (const Vec2 point : outline_) points.push_back(text("[{}, {}]", point.x, point.y));
-    document_.apply("Lasso mask", step_.set_json("screen", json_list(points)).json());
+    if (outline_.size() >= 3) finish_(outline_);
   }
   void cancel() override {}
   void draw(Overlay& overlay) const override {
@@ -76,8 +68,7 @@ class LassoGesture final : public Gesture {
   }
 
  private:
-  Document& document_;
-  Record step_;
+  std::function<void(std::span<const Vec2>)> finish_;
   std::vector<Vec2> outline_;
 };
 
@@ -107,10 +98,27 @@ void draw_mirror_dots(const Settings& brush, const Placement& placement, const V
 
 void Brushes::choose_paint_brush(const std::string& name) {
   const paint::Brush chosen = paint::brush_named(name);
-  picks_color = false;
-  paint["brush"] = name;
-  paint["hardness"] = chosen.hardness;
-  paint["flow"] = chosen.flow;
+  if (paint.contains("brush")) put_down_[brush_name(paint)] = paint;
+  const Settings fresh{{"brush", name},         {"hardness", chosen.hardness},
+                       {"flow", chosen.flow},   {"opacity", chosen.opacity},
+                       {"grain", chosen.grain}, {"roundness", chosen.roundness},
+                       {"angle", chosen.angle}, {"spacing", chosen.spacing}};
+  Settings taken = put_down_.try_emplace(name, fresh).first->second;
+  for (const char* shared :
+       {"color", "pixel_radius", "stabiliser", "symmetry", "radial", "visible_only"}) {
+    if (paint.contains(shared)) taken[shared] = paint[shared];
+  }
+  paint = std::move(taken);
+}
+
+Settings Brushes::paint_as_shown() const {
+  const paint::Brush own = paint::brush_named(brush_name(paint));
+  Settings shown = paint;
+  shown.insert({{"pressure_size", own.pressure_size(0) < 1},
+                {"pressure_flow", own.pressure_flow(0) < 1},
+                {"tilt_size", own.tilt_size(1) > 0},
+                {"tilt_softness", own.tilt_softness(1) > 0}});
+  return shown;
 }
 
 Settings Brushes::sculpt_for(const Pointer& press) const {
@@ -129,37 +137,45 @@ Settings Brushes::paint_for(const Pointer& press) const {
   return held.paint;
 }
 
+std::string json_of(const StrokePoint& sample) {
+  return text("[{}, {}, {}{}]", sample.position.x, sample.position.y, sample.pressure,
+              sample.lean > 0 ? text(", {}", sample.lean) : "");
+}
+
+std::unique_ptr<Gesture> begin_stroke(Document& document, const Record& step, std::string label,
+                                      StrokeGesture::Begin begin, const char* field,
+                                      StrokeGesture::Sample sample) {
+  return std::make_unique<StrokeGesture>(document, step, std::move(label), begin, field,
+                                         std::move(sample));
+}
+
+std::unique_ptr<Gesture> begin_lasso(std::function<void(std::span<const Vec2>)> finish) {
+  return std::make_unique<LassoGesture>(std::move(finish));
+}
+
 std::unique_ptr<Gesture> begin_sculpting(Document& document, ObjectId object, const Settings& brush,
                                          const Navigator& view, const Pointer& press) {
   const bool is_lasso = brush_name(brush) == lasso_brush;
   Record step = document.step_on(object, is_lasso ? "mask.lasso" : "sculpt.stroke");
   step.set_view(view.camera(), view.size);
   if (!is_lasso) {
-    return started(
-        std::make_unique<StrokeGesture>(document, step.set(brush), title_of(brush_name(brush)),
-                                        ops::begin_sculpt_stroke),
-        press);
+    const auto sample = [](const Pointer& pointer) {
+      return StrokePoint{{rounded(pointer.position, 100), 0},
+                         rounded(std::clamp(pointer.pressure, 0.0, 1.0), 1000)};
+    };
+    return started(begin_stroke(document, step.set(brush), title_of(brush_name(brush)),
+                                ops::begin_sculpt_stroke, "screen", sample),
+                   press);
   }
   for (const char* name : {"invert", "front_faces_only"}) {
     if (brush.contains(name)) step.set(name, brush.at(name));
   }
-  return started(std::make_unique<LassoGesture>(document, step), press);
-}
-
-std::unique_ptr<Gesture> begin_painting(Document& document, ObjectId object, const Settings& brush,
-                                        const Navigator& view, const Pointer& press) {
-  Record step = document.step_on(object, "paint.stroke");
-  step.set_view(view.camera(), view.size).set(brush);
-  return started(std::make_unique<StrokeGesture>(document, step, title_of(brush_name(brush)),
-                                                 ops::begin_paint_stroke),
-                 press);
-}
-
-Color color_at(Document& document, const ops::Pick& place) {
-  const ops::Spot spot = ops::spot_of(document.surface(place.object).surface(), place.hit);
-  Color color = ops::color_at(document.scene()[place.object], spot, Channel::Color);
-  color.a = 1;
-  return color;
+  const auto mask = [&document, step](std::span<const Vec2> outline) {
+    std::vector<std::string> points;
+    for (const Vec2 point : outline) points.push_back(text("[{}, {}]", point.x, point.y));
+    document.apply("Lasso mask", Record(step).set_json("screen", json_list(points)).json());
+  };
+  return started(begin_lasso(mask), press);
 }
 
 void draw_brush_cursor(Document& document, const Settings& brush, const Navigator& view, Vec2 pixel,

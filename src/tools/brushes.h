@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "moulage/ops/live.h"
 #include "moulage/tools/document.h"
 #include "moulage/tools/gesture.h"
 #include "moulage/tools/navigator.h"
@@ -20,27 +21,44 @@ struct Brushes {
   Settings sculpt{{"brush", "clay"}, {"pixel_radius", 50.0}, {"pixel_detail", 10.0}};
   Settings paint{{"color", "#c8452d"}, {"pixel_radius", 10.0}};
   bool dynamic_detail = false;  ///< Whether "pixel_detail" counts
-  bool picks_color = false;     ///< The next press takes a colour, and paints nothing
 
-  /// Also takes that brush's hardness and flow.
+  /// Each brush keeps its own nib, flow and opacity, and they share the rest.
   void choose_paint_brush(const std::string& name);
+  /// `paint`, with each curve that was left to the brush as a switch that tells if it has an
+  /// effect.
+  [[nodiscard]] Settings paint_as_shown() const;
 
   /// Shift smooths, and Ctrl inverts.
   [[nodiscard]] Settings sculpt_for(const Pointer& press) const;
   /// The pen's other end erases, as does Ctrl.
   [[nodiscard]] Settings paint_for(const Pointer& press) const;
+
+ private:
+  std::map<std::string, Settings> put_down_;  ///< The paint brushes that are not in hand
 };
 
-/// Each starts at `press`.
+/// To the nearest of so many parts of 1: finer than any pen, and short in a recipe.
+template <class Number>
+[[nodiscard]] Number rounded(Number value, double parts) {
+  return glm::round(value * parts) / parts + 0.0;
+}
+/// A point of a stroke in two dimensions, as a step has it.
+[[nodiscard]] std::string json_of(const StrokePoint& sample);
+
+/// A stroke that `begin` carries out as the pointer moves. The points that `sample` makes become
+/// the step's `field`.
+[[nodiscard]] std::unique_ptr<Gesture> begin_stroke(
+    Document& document, const Record& step, std::string label,
+    std::unique_ptr<ops::LiveStroke> (*begin)(ops::Step&), const char* field,
+    std::function<StrokePoint(const Pointer&)> sample);
+/// A drag that draws an outline, and hands over its pixels at the end.
+[[nodiscard]] std::unique_ptr<Gesture> begin_lasso(
+    std::function<void(std::span<const Vec2>)> finish);
+
+/// It starts at `press`.
 [[nodiscard]] std::unique_ptr<Gesture> begin_sculpting(Document& document, ObjectId object,
                                                        const Settings& brush, const Navigator& view,
                                                        const Pointer& press);
-[[nodiscard]] std::unique_ptr<Gesture> begin_painting(Document& document, ObjectId object,
-                                                      const Settings& brush, const Navigator& view,
-                                                      const Pointer& press);
-
-/// The colour of the paint or the material at a place, without any lighting.
-[[nodiscard]] Color color_at(Document& document, const ops::Pick& place);
 
 /// A ring of the brush's radius that lies on the surface under a pixel, and dots where it mirrors.
 void draw_brush_cursor(Document& document, const Settings& brush, const Navigator& view, Vec2 pixel,

@@ -5,6 +5,7 @@
 #include "moulage/core/error.h"
 #include "moulage/formats/model_file.h"
 #include "moulage/ops/classic_scene.h"
+#include "moulage/tools/painting.h"
 
 namespace moulage::tools {
 namespace {
@@ -77,6 +78,7 @@ const char* name_of(Shape shape) {
 }
 
 void add_shape(Editor& editor, Shape shape) {
+  editor.set_flat(false);
   const Camera camera = editor.view.camera();
   // A power of two of metres, so that the numbers in its fields are round.
   const double fitting = camera.half_height(distance(camera.position, camera.target)) / 3;
@@ -115,6 +117,9 @@ void open_file(Editor& editor, const std::filesystem::path& path) {
   Draping draping;
   if (is_project(path) || is_model(path)) {
     document->apply("Open", file_step(editor, is_project(path) ? "open" : "import", path).json());
+  } else if (is_image(path)) {
+    Record step = step_of("add.canvas").set({{"name", path.stem().string()}, {"image", file}});
+    document->apply("Open", step.set("position", Vec3(0, 0.5, 0)).json());
   } else if (lowercase_extension(path) == ".json" && ops::is_classic_scene(path)) {
     add_colliders(*document, ops::read_classic_scene(file).settings.colliders);
     draping.begin(*document, std::filesystem::path(file));
@@ -122,7 +127,8 @@ void open_file(Editor& editor, const std::filesystem::path& path) {
     document->run_recipe(path);
   } else {
     fail(
-        "{}: Studio opens projects (.moulage), recipes and cloth scenes (.json), and models "
+        "{}: Studio opens projects (.moulage), recipes and cloth scenes (.json), images, and "
+        "models "
         "(glTF, OBJ, PLY and STL)",
         path.string());
   }
@@ -141,6 +147,7 @@ void open_file(Editor& editor, const std::filesystem::path& path) {
 
 void import_model(Editor& editor, const std::filesystem::path& path) {
   editor.settle();
+  if (is_image(path)) return add_facing_canvas(editor, path);
   const std::string name = editor.document().free_name(path.stem().string());
   editor.apply("Import " + name, file_step(editor, "import", path).set("name", name));
   select_newest_root(editor);

@@ -18,10 +18,10 @@ void add_shape(Editor& editor, Shape shape);
 /// ball.
 void start_with(Editor& editor, Shape shape);
 
-/// Starts a new document from a project, a model, a recipe or a classic cloth scene. If that fails,
-/// the old one stays.
+/// Starts a new document from a project, a model, an image, a recipe or a classic cloth scene. If
+/// that fails, the old one stays.
 void open_file(Editor& editor, const std::filesystem::path& path);
-/// Adds a model to the scene.
+/// Adds a model to the scene, or an image as a canvas.
 void import_model(Editor& editor, const std::filesystem::path& path);
 /// The step that imports or exports that file, in the axes and unit that the user chose.
 [[nodiscard]] Record file_step(const Editor& editor, std::string operation,

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
+#include "moulage/tools/painting.h"
 
 namespace moulage::tools {
 
 void Editor::replace(std::unique_ptr<Document> document) {
   settle();
+  set_flat(false);
   draping = {};
   finishing.high = finishing.low = finishing.cage = {};
   document_ = std::move(document);
@@ -17,6 +19,7 @@ void Editor::replace(std::unique_ptr<Document> document) {
 void Editor::set_mode(Mode mode) {
   if (mode == mode_) return;
   settle();
+  set_flat(false);
   mode_ = mode;
 }
 
@@ -25,6 +28,7 @@ ObjectId Editor::selection() const { return scene().contains(selection_) ? selec
 void Editor::select(ObjectId id) {
   if (id == selection_) return;
   if (id != draping.object()) settle();
+  set_flat(false);
   selection_ = id;
 }
 
@@ -68,6 +72,7 @@ void Editor::redo() {
 void Editor::go_to(size_t position) {
   settle();
   document_->go_to(position);
+  if (!selected_painting(*this)) set_flat(false);
 }
 
 void Editor::ready_cloth() {
@@ -81,6 +86,30 @@ void Editor::resize_brush(double factor) {
   auto& radius = std::get<double>(brush["pixel_radius"]);
   const double resized = factor > 1 ? std::ceil(radius * factor) : std::floor(radius * factor);
   radius = std::clamp(resized, least_brush_radius, most_brush_radius);
+}
+
+void Editor::frame_selection() {
+  if (flat_) {
+    view = flat_->fitted(view.size);
+  } else {
+    view.frame(document_->bounds(selection()));
+  }
+}
+
+void Editor::set_flat(bool is_flat) {
+  if (is_flat == flat_.has_value() || (is_flat && !selected_painting(*this))) return;
+  settle();
+  const Vec2 size = view.size;
+  if (is_flat) flat_.emplace(scene(), selection_, view, document_->context());
+  view = is_flat ? flat_->fitted(size) : flat_->view_before();
+  view.size = size;
+  if (!is_flat) flat_.reset();
+}
+
+const Scene& Editor::shown_scene() {
+  if (!flat_ || !selected_painting(*this)) return scene();
+  const bool is_lit = palette.channel() != "color" && palette.channel() != "mask";
+  return flat_->shown(scene(), is_lit, document_->context());
 }
 
 void Editor::press(const Pointer& pointer) {
@@ -122,6 +151,10 @@ void Editor::cancel() {
 void Editor::scroll(Motion motion, Vec2 pixels, Vec2 pointer) {
   // A stroke belongs to the view that it began in.
   if (gesture_) return;
+  if (flat_) {
+    return move_view(view, motion == Motion::Orbit ? Motion::Pan : motion, pixels,
+                     view.point_under(pointer, Vec3(0)));
+  }
   const Vec3 point = pivot(document_->pick(view.ray(pointer)));
   move_view(view, motion, pixels,
             motion == Motion::Zoom ? view.point_under(pointer, point) : point);
@@ -136,6 +169,8 @@ Vec3 Editor::pivot(const std::optional<ops::Pick>& picked) {
 }
 
 std::unique_ptr<Gesture> Editor::gesture_for(const Pointer& press) {
+  if (!selected_painting(*this)) set_flat(false);
+  if (flat_) return flat_gesture(press);
   const Vec2 at = press.position;
   if (const std::optional<Vec3> axis = compass_axis_at(view, at)) {
     return drag_view(view, Motion::Orbit, at, pivot({}), [this, axis] { view.look_from(*axis); });
@@ -175,7 +210,7 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
       return begin_sculpting(*document_, selection_, brush, view, press);
     }
     case Mode::Finish: return is_comparing() ? finishing.drag_divider(at, view.size) : nullptr;
-    case Mode::Paint: return paint_gesture(press, picked);
+    case Mode::Paint: return begin_painting(*this, press, picked);
     case Mode::Cloth: {
       if (is_on_selection && scene()[selection_].canvas) ready_cloth();
       const bool is_on_cloth = picked && picked->object == draping.object();
@@ -187,27 +222,10 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
   return nullptr;
 }
 
-std::unique_ptr<Gesture> Editor::paint_gesture(const Pointer& press,
-                                               const std::optional<ops::Pick>& picked) {
-  if (brushes.picks_color) {
-    if (!picked) return nullptr;
-    brushes.paint["color"] = hex_of(color_at(*document_, *picked));
-    brushes.picks_color = false;
-    return nullptr;
-  }
-  // A clear canvas lets the ray through, yet must take paint once it is selected.
-  std::optional<SurfaceHit> on_canvas;
-  if (const ObjectId id = selection(); id != no_object && scene()[id].canvas && scene().shown(id)) {
-    on_canvas =
-        cast_ray(document_->surface(id), ops::placement_of(scene(), id), view.ray(press.position));
-  }
-  if (!on_canvas && !picked) return nullptr;
-  if (picked && (!on_canvas || picked->hit.distance < on_canvas->distance)) select(picked->object);
-  if (document_->surface(selection_).surface().find_attribute(attribute::uv) == no_index) {
-    fail("\"{}\" has no UVs, so it cannot hold paint; its material can give it a colour",
-         scene()[selection_].name);
-  }
-  return begin_painting(*document_, selection_, brushes.paint_for(press), view, press);
+std::unique_ptr<Gesture> Editor::flat_gesture(const Pointer& press) {
+  if (press.button == Button::Left && !press.alt) return begin_painting(*this, press, {});
+  return drag_view(view, press.ctrl ? Motion::Zoom : Motion::Pan, press.position,
+                   view.point_under(press.position, Vec3(0)));
 }
 
 std::optional<Gizmo> Editor::gizmo() const {
@@ -243,10 +261,14 @@ Overlay Editor::overlay() {
       handles->draw(hover_ ? handles->handle_at(hover_->position) : std::nullopt, marks);
   }
   if (hover_ && hover_->button == Button::Left && !hover_->alt &&
-      (mode_ == Mode::Sculpt || (mode_ == Mode::Paint && !brushes.picks_color))) {
+      (mode_ == Mode::Sculpt || (mode_ == Mode::Paint && palette.tool == PaintTool::Brush))) {
     const Settings brush =
         mode_ == Mode::Sculpt ? brushes.sculpt_for(*hover_) : brushes.paint_for(*hover_);
-    draw_brush_cursor(*document_, brush, view, hover_->position, marks);
+    if (flat_) {
+      draw_ring(hover_->position, std::get<double>(brush.at("pixel_radius")), marks);
+    } else {
+      draw_brush_cursor(*document_, brush, view, hover_->position, marks);
+    }
   }
   if (is_comparing()) {
     finishing.draw_divider(view.size, marks);
@@ -255,7 +277,7 @@ Overlay Editor::overlay() {
   }
   if (gesture_) gesture_->draw(marks);
   draping.draw(view, marks);
-  draw_compass(view, marks);
+  flat_ ? flat_->draw(view, marks) : draw_compass(view, marks);
   return marks;
 }
 

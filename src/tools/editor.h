@@ -5,7 +5,9 @@
 #include "moulage/tools/brushes.h"
 #include "moulage/tools/draping.h"
 #include "moulage/tools/finishing.h"
+#include "moulage/tools/flat_view.h"
 #include "moulage/tools/gizmo.h"
+#include "moulage/tools/palette.h"
 #include "moulage/tools/view_control.h"
 
 namespace moulage::tools {
@@ -25,6 +27,7 @@ class Editor {
   bool files_are_z_up = false;  ///< Those that state no axis
   bool files_are_in_millimetres = false;
   Brushes brushes;
+  Palette palette;
   Draping draping;
   Finishing finishing;
 
@@ -56,7 +59,14 @@ class Editor {
   /// Multiplies the radius of this mode's brush.
   void resize_brush(double factor);
   /// Fits the selection in the view, or everything if there is none.
-  void frame_selection() { view.frame(document_->bounds(selection())); }
+  void frame_selection();
+
+  /// Null unless the selection's texture is shown flat, in place of the scene.
+  [[nodiscard]] const FlatView* flat_view() const { return flat_ ? &*flat_ : nullptr; }
+  /// It lasts as long as the selection, the Paint mode and the painting do.
+  void set_flat(bool is_flat);
+  /// What to draw: the scene, or the flat view's page.
+  [[nodiscard]] const Scene& shown_scene();
 
   void press(const Pointer& pointer);
   /// With a button down or not.
@@ -83,8 +93,7 @@ class Editor {
   [[nodiscard]] std::unique_ptr<Gesture> gesture_for(const Pointer& press);
   [[nodiscard]] std::unique_ptr<Gesture> tool_gesture(const Pointer& press,
                                                       const std::optional<ops::Pick>& picked);
-  [[nodiscard]] std::unique_ptr<Gesture> paint_gesture(const Pointer& press,
-                                                       const std::optional<ops::Pick>& picked);
+  [[nodiscard]] std::unique_ptr<Gesture> flat_gesture(const Pointer& press);
   [[nodiscard]] Vec3 pivot(const std::optional<ops::Pick>& picked);
   void draw_selection(Overlay& overlay);
 
@@ -93,6 +102,7 @@ class Editor {
   ObjectId selection_ = no_object;
   std::unique_ptr<Gesture> gesture_;
   std::optional<Pointer> hover_;
+  std::optional<FlatView> flat_;
   bool is_adjusting_ = false;
 };
 

@@ -68,4 +68,15 @@ void Navigator::look_from(const Vec3& axis) {
   look_from(axis.z < 0 ? 180 : 90 * axis.x, 90 * axis.y);
 }
 
+void Navigator::look_through(const Camera& camera) {
+  const Mat3 frame = camera.axes();
+  constexpr double degrees = 180 / pi;
+  look_from(degrees * std::atan2(-frame[0].z, frame[0].x),
+            degrees * std::atan2(frame[2].y, std::hypot(frame[2].x, frame[2].z)));
+  target_ = camera.target;
+  const double height = camera.half_height(distance(camera.position, camera.target));
+  distance_ = std::clamp(height / Camera().half_height(1), nearest, farthest);
+  orthographic = camera.orthographic;
+}
+
 }  // namespace moulage::tools

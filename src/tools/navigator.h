@@ -32,6 +32,9 @@ class Navigator {
   /// From the end of one of the world's axes.
   void look_from(const Vec3& axis);
 
+  /// As near to that view as a level horizon and our own lens allow.
+  void look_through(const Camera& camera);
+
   bool operator==(const Navigator&) const = default;
 
  private:

@@ -82,11 +82,15 @@ Record& Record::set_json(std::string_view name, std::string_view json) {
   return *this;
 }
 
-Record& Record::set_view(const Camera& camera, Vec2 size) {
+Record& Record::set_camera(const Camera& camera) {
   Record view;
   view.set("position", camera.position).set("target", camera.target).set("up", camera.up);
   view.set("fov", camera.fov).set("orthographic", camera.orthographic);
-  return set_json("camera", view.json()).set_json("size", text("[{}, {}]", size.x, size.y));
+  return set_json("camera", view.json());
+}
+
+Record& Record::set_view(const Camera& camera, Vec2 size) {
+  return set_camera(camera).set_json("size", text("[{}, {}]", size.x, size.y));
 }
 
 Record step_of(std::string operation) { return Record().set("op", std::move(operation)); }

@@ -35,6 +35,7 @@ class Record {
   Record& set(const Settings& settings);
   Record& set(const Record& more);
   Record& set_json(std::string_view name, std::string_view json);
+  Record& set_camera(const Camera& camera);
   /// Sets "camera" and "size".
   Record& set_view(const Camera& camera, Vec2 size);
 

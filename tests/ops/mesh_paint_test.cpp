@@ -149,6 +149,15 @@ TEST_F(VertexPaint, RespectsTheMaskAndUndoes) {
   expect_spots();
 }
 
+TEST_F(VertexPaint, GoesIntoATextureOnRequest) {
+  on_c(
+      "paint.stroke",
+      R"("color": "#ff0000", "radius": 0.05, "path": [[0, 1, 0]], "unwrap": true, "resolution": 256)");
+  EXPECT_EQ(object().painting.size(), glm::ivec2(256));
+  EXPECT_EQ(color_at(R"("position": [0, 1, 0])"), "#ff0000ff");
+  expect_spots();
+}
+
 TEST_F(VertexPaint, Smudges) {
   on_c("paint.stroke",
        R"("brush": "smudge", "flow": 1, "radius": 0.2, "path": [[0.7, 0, 0.7], [0, 0, 1]])");
