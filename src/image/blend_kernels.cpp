@@ -51,17 +51,18 @@ HWY_FLATTEN void blend_tiles(std::span<const PlyTile> stack, const Tile& paper,
   });
 }
 
-TilePart difference(const Tile& a, const Tile& b) {
+HWY_FLATTEN TilePart difference(const Tile& a, const Tile& b) {
   const hn::CappedTag<uint16_t, TilePart::run> words;
   TilePart part;
   for (int row = 0; row < Tile::side; ++row) {
     for (int column = 0; column < Tile::side; column += int(Lanes(words))) {
-      auto bits = Zero(words);
-      for (int c = 0; c < 4; ++c) {
-        const int at = row * Tile::side + column;
-        bits = Or(bits, Xor(Load(words, &a.planes[c][at]), Load(words, &b.planes[c][at])));
-      }
-      part.rows[column / TilePart::run] |= uint64_t{!AllTrue(words, Eq(bits, Zero(words)))} << row;
+      const int at = row * Tile::side + column;
+      const auto differs = [&](int c) HWY_ATTR {
+        return !AllTrue(words, Eq(Load(words, &a.planes[c][at]), Load(words, &b.planes[c][at])));
+      };
+      // Where paint has changed, one plane nearly always tells, and the rest stay out of the cache.
+      const bool is_changed = differs(3) || differs(0) || differs(1) || differs(2);
+      part.rows[column / TilePart::run] |= uint64_t{is_changed} << row;
     }
   }
   return part;

@@ -110,8 +110,9 @@ const TiledImage& Compositor::update(std::vector<Ply> stack, const Paper& paper,
   std::vector<Ply> before = std::exchange(stack_, {});
   const glm::ivec2 size = stack[0].paint.size();
   if (before.empty() || size != image_.size() || paper != paper_) {
-    before.clear();
-    image_ = TiledImage(size);
+    // Every tile that it had is made again.
+    if (size != image_.size()) image_ = TiledImage(size);
+    before.assign(1, {.paint = image_, .opacity = -1});
     press_.emplace(paper_ = paper, size);
   }
 
@@ -122,7 +123,9 @@ const TiledImage& Compositor::update(std::vector<Ply> stack, const Paper& paper,
     is_alike = now.opacity == was.opacity && now.mode == was.mode;
     if (!now.paint.shares(was.paint) || !now.mask.shares(was.mask)) repainted.push_back(i);
   }
+  changed_.clear();
   if (is_plain(stack)) {
+    image_.for_each_changed_tile(stack[0].paint, [&](size_t index) { changed_.push_back(index); });
     image_ = stack[0].paint;
     surroundings_.clear();
   } else if (is_alike && repainted.size() == 1) {
@@ -130,7 +133,8 @@ const TiledImage& Compositor::update(std::vector<Ply> stack, const Paper& paper,
     follow_active(stack, before[active_], context);
   } else if (!is_alike || !repainted.empty()) {
     surroundings_.clear();
-    set_tiles(image_, changed_tiles(stack, before), context, [&](size_t index) {
+    changed_ = changed_tiles(stack, before);
+    set_tiles(image_, changed_, context, [&](size_t index) {
       return merged(stack, index, [&] { return press_->tile(image_.tile_origin(index)); });
     });
   }
@@ -141,7 +145,7 @@ const TiledImage& Compositor::update(std::vector<Ply> stack, const Paper& paper,
 void Compositor::follow_active(std::span<const Ply> stack, const Ply& before,
                                const Context& context) {
   const Ply& active = stack[active_];
-  const std::vector<uint32_t> indices = changed_tiles({&active, 1}, {&before, 1});
+  const std::vector<uint32_t>& indices = changed_ = changed_tiles({&active, 1}, {&before, 1});
   if (surroundings_.size() > most_surroundings) surroundings_.clear();
   std::vector<Surroundings*> around;
   around.reserve(indices.size());

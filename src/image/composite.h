@@ -40,6 +40,9 @@ class Compositor {
  public:
   /// composite(), to within 16-bit rounding. If it throws, the next call starts afresh.
   const TiledImage& update(std::vector<Ply> stack, const Paper& paper, const Context& context);
+  /// The tiles that the last update() changed, if the size stayed the same. Keeping a copy of the
+  /// image to find them would make every update copy them.
+  [[nodiscard]] std::span<const uint32_t> changed() const { return changed_; }
 
  private:
   /// What stays the same in one tile while the active ply changes.
@@ -51,10 +54,12 @@ class Compositor {
 
   void follow_active(std::span<const Ply> stack, const Ply& before, const Context& context);
 
+  /// Holding its tiles makes a stroke copy any that it changes, which is how they are told apart.
   std::vector<Ply> stack_;
   Paper paper_;
   std::optional<PaperPress> press_;
   TiledImage image_;
+  std::vector<uint32_t> changed_;
   size_t active_ = 0;
   std::unordered_map<uint32_t, Surroundings> surroundings_;
 };

@@ -102,22 +102,27 @@ size_t upload(const TiledImage& paint, size_t tile, const Pyramid& pyramid, cons
 
 void GpuPaint::prepare(Paper paper, std::shared_ptr<const Gutters> gutters) {
   paper_ = std::move(paper);
-  if (gutters != gutters_) shown_ = {};
+  if (gutters != gutters_) size_ = {};
   gutters_ = std::move(gutters);
 }
 
 size_t GpuPaint::update(const Painting& painting, const Context& context) {
+  // If this is cancelled, the texture matches neither painting, and the next update starts afresh.
+  const bool starts_afresh = std::exchange(size_, {}) != painting.size();
   const TiledImage& paint = compositor_.update(painting.stack(channel_), paper_, context);
-  if (paint.size() != shown_.size()) clear(paint.size());
   std::vector<size_t> changed;
-  paint.for_each_changed_tile(shown_, [&](size_t tile) {
+  const auto add = [&](size_t tile) {
     changed.push_back(tile);
     if (gutters_) std::ranges::copy(gutters_->readers_of(tile), std::back_inserter(changed));
-  });
+  };
+  if (starts_afresh) {
+    clear(paint.size());
+    paint.for_each_changed_tile({}, add);
+  } else {
+    std::ranges::for_each(compositor_.changed(), add);
+  }
   std::ranges::sort(changed);
   changed.erase(std::ranges::unique(changed).begin(), changed.end());
-  // If this is cancelled, the texture matches neither image, and the next update starts afresh.
-  shown_ = {};
 
   glBindTexture(GL_TEXTURE_2D, texture_);
   const auto fill =
@@ -133,11 +138,11 @@ size_t GpuPaint::update(const Painting& painting, const Context& context) {
       bytes += upload(paint, changed[first + i], pyramids[i], format_of(channel_));
     }
   }
-  shown_ = paint;
+  size_ = paint.size();
   return bytes;
 }
 
-void GpuPaint::clear(glm::ivec2 size) {
+void GpuPaint::clear(glm::ivec2 size) const {
   const std::vector<uint32_t> zeros(static_cast<size_t>(size.x) * size.y);
   const Format format = format_of(channel_);
   glBindTexture(GL_TEXTURE_2D, texture_);
@@ -148,7 +153,6 @@ void GpuPaint::clear(glm::ivec2 size) {
                  format.type, zeros.data());
   }
   gl::check_errors();
-  shown_ = TiledImage(size);
 }
 
 void GpuPainting::show(const Painting& painting, std::span<const Material> papers,

@@ -23,14 +23,13 @@ class GpuPaint {
   [[nodiscard]] GLuint texture() const { return texture_; }
 
  private:
-  void clear(glm::ivec2 size);
+  void clear(glm::ivec2 size) const;
 
   Channel channel_;
   Paper paper_;
   std::shared_ptr<const Gutters> gutters_;
   Compositor compositor_;
-  /// Holding its tiles makes a stroke copy any that it changes, which is how they are told apart.
-  TiledImage shown_;
+  glm::ivec2 size_{0};  ///< Of the texture, while it shows the compositor's image
   gl::Texture texture_;
 };
 

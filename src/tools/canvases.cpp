@@ -51,6 +51,27 @@ bool is_image(const std::filesystem::path& path) {
   return std::ranges::count(field_of("add.canvas", "image").choices, lowercase_extension(path)) > 0;
 }
 
+void draw_clear_canvas(Editor& editor, Overlay& overlay) {
+  const ObjectId id = editor.selection();
+  if (id == no_object) return;
+  const Object& object = editor.scene()[id];
+  if (!object.canvas || object.materials.empty() || object.materials[0].color.a > 0.5) return;
+  const Mesh& mesh = object.geometry.mesh(editor.document().context());
+  const Mat4 placed = editor.scene().world_from_object(id);
+  const int cells = object.canvas->segments, row = cells + 1;
+  if (mesh.vertex_count() != static_cast<size_t>(row) * row) return;
+  Mark border{Mark::Shape::Loop, {}, accent_color, 1};
+  int vertex = 0;
+  for (const int step : {1, row, -1, -row}) {
+    for (int i = 0; i < cells; ++i, vertex += step) {
+      const auto pixel = editor.view.pixel_of(transform_point(placed, mesh.positions[vertex]));
+      if (!pixel) return;
+      border.points.push_back(*pixel);
+    }
+  }
+  overlay.push_back(std::move(border));
+}
+
 void add_bookmark(Editor& editor) {
   editor.set_flat(false);
   std::string name;

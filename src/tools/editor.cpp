@@ -275,6 +275,7 @@ Overlay Editor::overlay() {
   } else if (mode_ == Mode::Finish && selection() != no_object) {
     draw_selection(marks);
   }
+  if (mode_ == Mode::Paint && !flat_) draw_clear_canvas(*this, marks);
   if (gesture_) gesture_->draw(marks);
   draping.draw(view, marks);
   flat_ ? flat_->draw(view, marks) : draw_compass(view, marks);

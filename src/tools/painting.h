@@ -31,6 +31,9 @@ void add_facing_canvas(Editor& editor, const std::filesystem::path& image = {});
 void add_hinged_canvas(Editor& editor, const std::string& edge);
 [[nodiscard]] bool is_image(const std::filesystem::path& path);
 
+/// The border of the selected canvas, if its paper is see-through.
+void draw_clear_canvas(Editor& editor, Overlay& overlay);
+
 /// Keeps the present view under a new name.
 void add_bookmark(Editor& editor);
 void go_to_bookmark(Editor& editor, size_t index);

@@ -77,6 +77,7 @@ TEST(Compositor, FollowsEveryKindOfChange) {
   std::vector<Ply> stack = random_stack(random, 9);
   Paper paper{.factor = {0.3, 0.8, 0.6, 1}};
   Compositor compositor;
+  TiledImage shown(size);
   size_t active = 4;
   for (int step = 0; step < 200; ++step) {
     if (random.below(6) == 0) active = random.below(stack.size());
@@ -89,10 +90,11 @@ TEST(Compositor, FollowsEveryKindOfChange) {
       case 5: scribble(stack[active].mask, random, 20); break;
       default: scribble(stack[active].paint, random, 20);
     }
-    ASSERT_LT(largest_difference(compositor.update(stack, paper, serial),
-                                 composite(stack, paper, serial)),
-              3e-4)
-        << step;
+    const TiledImage& image = compositor.update(stack, paper, serial);
+    for (const uint32_t index : compositor.changed()) {
+      shown.edit_tile(index) = image.tile(index) ? *image.tile(index) : Tile::clear();
+    }
+    ASSERT_LT(largest_difference(shown, composite(stack, paper, serial)), 3e-4) << step;
   }
 }
 
