@@ -83,12 +83,9 @@ template <bool HasEdges, bool HasTip, class Visit>
 HWY_INLINE void stamp_as(const Patch& patch, const TexelRect rect, glm::ivec2 origin,
                          const Visit& visit) {
   const glm::ivec2 shift = origin - patch.bounds.first;
-  const Real zero = all(0), last = all(rect.last.x + shift.x);
+  const Real zero = all(0), last = all(patch.bounds.last.x - patch.bounds.first.x);
   const Fade fade(patch.nib);
-  // Vectors start with the rectangle where that saves one, as it mostly does for a small patch.
-  const int aligned = rect.first.x & -lanes;
-  const bool saves = (rect.last.x - rect.first.x) / lanes < (rect.last.x - aligned) / lanes;
-  for (int column = saves ? rect.first.x : aligned; column <= rect.last.x; column += lanes) {
+  for (int column = rect.first.x & -lanes; column <= rect.last.x; column += lanes) {
     const Real x = hn::Iota(tag, 0) + all(column + shift.x);
     const auto axis = [&](int i) HWY_ATTR {
       return Ramp(patch.across[i], patch.down[i], patch.start[i], x);
@@ -144,7 +141,7 @@ HWY_FLATTEN void keep_strongest(std::span<const Patch> patches, glm::ivec2 origi
   for (const Patch& patch : patches) {
     stamp(patch, in_tile(patch, origin), origin,
           [values](int at, Real amount, Real, Real)
-              HWY_ATTR { StoreU(Max(LoadU(tag, values + at), amount), tag, values + at); });
+              HWY_ATTR { Store(Max(Load(tag, values + at), amount), tag, values + at); });
   }
 }
 
@@ -159,8 +156,8 @@ HWY_FLATTEN TilePart cover(std::span<const Patch> patches, bool builds_up, glm::
     return reached;
   }
   const auto build_up = [values](int at, Real amount, auto...) HWY_ATTR {
-    const Real old = LoadU(tag, values + at);
-    StoreU(old + (all(1) - old) * amount, tag, values + at);
+    const Real old = Load(tag, values + at);
+    Store(old + (all(1) - old) * amount, tag, values + at);
   };
   for (size_t begin = 0, end = 1; begin < patches.size(); begin = end++) {
     while (!patches[end - 1].ends_dab) ++end;
@@ -233,9 +230,9 @@ HWY_FLATTEN void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint&
   for (const Patch& patch : dab) {
     stamp(patch, in_tile(patch, origin), origin,
           [&](int at, Real amount, Real right, Real down) HWY_ATTR {
-            const auto is_stronger = Gt(amount, LoadU(tag, &footprint.amounts[at]));
+            const auto is_stronger = Gt(amount, Load(tag, &footprint.amounts[at]));
             const auto keep = [&](Real value, TileValues& values) HWY_ATTR {
-              StoreU(IfThenElse(is_stronger, value, LoadU(tag, &values[at])), tag, &values[at]);
+              Store(IfThenElse(is_stronger, value, Load(tag, &values[at])), tag, &values[at]);
             };
             keep(amount, footprint.amounts);
             keep(right, footprint.rights);

@@ -1,5 +1,7 @@
 // Painted exports, as three.js shows them.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import test from 'node:test';
 import * as h from './harness.mjs';
 import { needsChromium, threeViewer } from './three_picture.mjs';
@@ -32,5 +34,57 @@ test('three.js shows a painted export as we do', needsChromium, async (t) => {
       assert.deepEqual(pixel(theirs, 128, 180), [0xd0, 0x40, 0x20]);
       assert.ok(difference(ours, theirs) < 0.5, `${difference(ours, theirs)}`);
     }
+  });
+
+  await t.test('a white disc on transparency has no dark fringe at any scale', async (t) => {
+    const steps = [
+      { op: 'add.canvas', name: 'c', resolution: 512, background: '#00000000' },
+      { op: 'paint.stroke', object: 'c', color: '#ffffff', radius: 200, uv: [[0.5, 0.5]] },
+    ];
+    for (const position of [[0.4, 0, 0.2], [0, 0, 15]]) {
+      const camera = { position, target: [position[0], 0, 0] };
+      for (const picture of await both(h.scratch(t), steps, camera, '#ffffff')) {
+        assert.ok(picture.data.every((value) => value >= 254));
+      }
+    }
+  });
+
+  await t.test('layers on a cube, and vertex paint', async (t) => {
+    const across = { radius: 0.12, path: [[-0.4, 0.1, 0.4], [0.4, 0.2, 0.4], [0.4, 0.4, -0.2]] };
+    const steps = [
+      { op: 'add.cube', name: 'c', size: 0.8, segments: 2 },
+      { op: 'paint.fill', object: 'c', color: '#e0b040', position: [0, 0, 1], resolution: 512 },
+      { op: 'layer.add', object: 'c', mode: 'multiply' },
+      { op: 'paint.stroke', object: 'c', color: '#3080ff', ...across },
+      { op: 'add.sphere', name: 's', radius: 0.3, subdivisions: 4, position: [-0.7, 0, 0.3] },
+      { op: 'paint.stroke', object: 's', color: '#ff2060', radius: 0.15, path: [[-0.5, 0.1, 0.6]] },
+    ];
+    const [ours, theirs] = await both(h.scratch(t), steps, { position: [1.5, 1.4, 2.6] });
+    assert.ok(difference(ours, theirs) < 0.5, `${difference(ours, theirs)}`);
+  });
+
+  await t.test('height stands up, and not in', async (t) => {
+    const at = h.scratch(t);
+    h.runSteps(at, [
+      { op: 'add.canvas', name: 'c', resolution: 256 },
+      { op: 'paint.relief', object: 'c', relief: 0.2 },
+      { op: 'paint.stroke', object: 'c', channel: 'height', hardness: 0, radius: 100, uv: [[0.5, 0.5]] },
+      { op: 'export', path: 'a.glb' },
+    ]);
+    assert.deepEqual(await h.gltfErrors(at('a.glb')), []);
+    const normals = await draw(at('a.glb'), { position: [0, 0, 0.5], fov: 90 }, { shading: 'normals' });
+    const slope = (1.5 * 0.1) / (100 / 256);
+    const tilted = 127.5 * (1 + slope / Math.hypot(1, slope));
+    assert.ok(Math.abs(pixel(normals, 178, 128)[0] - tilted) < 3, 'to the right');
+    assert.ok(Math.abs(pixel(normals, 128, 78)[1] - tilted) < 3, 'upward');
+  });
+
+  await t.test('the harbour example', async (t) => {
+    const recipe = fs.readFileSync(path.join(h.root, 'examples/harbour.json'), 'utf8');
+    const { steps } = JSON.parse(recipe.replace(/^\s*\/\/.*$/gm, ''));
+    const { camera } = steps.findLast(({ op }) => op === 'bookmark.set');
+    const [ours, theirs] = await both(h.scratch(t), steps.slice(0, -2), camera);
+    t.diagnostic(`mean difference ${difference(ours, theirs)}`);
+    assert.ok(difference(ours, theirs) < 1.5);
   });
 });

@@ -1,4 +1,7 @@
 // An editor's frames, kept current by updates, must look like pictures of the flattened scene.
+#include "moulage/mesh/base_meshes.h"
+#include "moulage/mesh/triangulate.h"
+#include "moulage/mesh/uv_layout.h"
 #include "moulage/render/gl.h"
 #include "moulage/render/headless.h"
 #include "moulage/render/renderer.h"
@@ -177,6 +180,62 @@ TEST_F(LiveDrawing, CastsShadowsExceptInQuickFrames) {
   EXPECT_LT(error(), 0.3);
   EXPECT_GT(difference(frame(editor), unshadowed), 1);
   EXPECT_LT(difference(frame(editor, true), unshadowed), 0.1);
+}
+
+/// A grey that rises and falls across the image, at an alpha of three quarters.
+TiledImage ripples(int pixels) {
+  TiledImage image(pixels, pixels);
+  for (int i = 0; i < pixels * pixels; ++i) {
+    const glm::ivec2 texel(i % pixels, i / pixels);
+    const auto [index, at] = image.locate(texel);
+    auto& planes = image.edit_tile(index).planes;
+    const double value = 0.5 + 0.5 * std::sin(texel.x / 9.0) * std::cos(texel.y / 13.0);
+    for (int c = 0; c < 4; ++c) planes[c][at] = std::lround(49'000 * (c < 3 ? value : 1));
+  }
+  return image;
+}
+
+TEST_F(LiveDrawing, ShowsEachChannelAndModeAsItIsExported) {
+  for (const char* shader : {"pbr", "displacement"}) {
+    options.shader = shader;
+    Object canvas = sheet(sheet_material("paper", {0.9, 0.6, 0.2}));
+    std::vector layers{Layer::blank("under", {128, 128}), Layer::blank("over", {128, 128})};
+    layers[0][Channel::Color].fill({0, 0, 1, 0.3});
+    layers[1].mode = BlendMode::Overlay;
+    canvas.painting = Painting(layers, 0.2);
+    Bitmap before = picture(canvas);
+    for (const Channel channel : all_channels) {
+      if (options.shader != "pbr" && channel != Channel::Height) continue;
+      layers[channel == Channel::Color ? 1 : 0][channel] = ripples(128);
+      canvas.painting = Painting(layers, 0.2);
+      editor.show(scene_of({canvas}), {}, options, context);
+      const Bitmap exported = picture(canvas);
+      EXPECT_LT(difference(frame(editor), exported), 0.5) << shader << int(channel);
+      EXPECT_GT(difference(std::exchange(before, exported), exported), 0.02)
+          << shader << int(channel);
+    }
+  }
+}
+
+TEST_F(LiveDrawing, PadsIslandsSoThatNoSeamShowsFromAfar) {
+  options.shader = "texture";
+  const Mesh cube = make_cube(Vec3(0.8), 1);
+  TiledImage paint(1024, 1024);
+  for_each_uv_run(triangulated(cube), paint.size(), 1, Context({.threads = 1}),
+                  [&](const UvRun& run) {
+                    for (int x = run.first_x; x <= run.last_x; ++x) {
+                      const auto [index, at] = paint.locate({x, run.y});
+                      paint.edit_tile(index).planes[3][at] = Tile::full;
+                    }
+                  });
+  const Mat4 turned = Pose{.rotation = {35, 25, 0}}.matrix();
+  editor.show(
+      scene_of({{.parent_from_object = turned, .geometry = cube, .painting = Painting(paint)}}), {},
+      options, context);
+  const Bitmap seen = frame(editor);
+  for (int y = size * 2 / 5; y < size * 3 / 5; ++y) {
+    for (int x = size * 2 / 5; x < size * 3 / 5; ++x) ASSERT_EQ(at(seen, x, y), Rgba(0, 0, 0, 255));
+  }
 }
 
 TEST_F(LiveDrawing, UploadsOnlyTheTilesThatChanged) {
