@@ -97,7 +97,7 @@ Result bake(const HighMesh& high_mesh, const LowMesh& low_mesh, const Settings& 
   const LowSurface low(low_mesh, space, context);
   const Survey survey(high, low, context);
   const bool is_manual = settings.distance || !low_mesh.cage.empty();
-  if (!is_manual) survey.require_alignment();
+  if (!is_manual && settings.checks_alignment) survey.require_alignment();
 
   Projector projector{high, low, {}, is_manual, survey.side()};
   if (projector.side < 0) {

@@ -62,6 +62,7 @@ struct Settings {
   std::optional<double> thickness_range;   ///< What is white; by default 1/4 of the diagonal
   std::optional<double> height_range;      ///< What is white; by default the greatest height
   std::optional<double> curvature_radius;  ///< By default 1/200 of the diagonal
+  bool checks_alignment = true;            ///< Without a distance or a cage
   Mat3 object_from_world{1};
 };
 

@@ -111,6 +111,7 @@ void make_game_ready(Step& step) {
   StageClock clock(step.figures);
   const BakeSource source(step.scene, chosen_objects(step), context);
   bake::Settings settings = bake_settings(step.args);
+  settings.checks_alignment = false;  // However few the triangles, they are in the right place.
   if (!settings.occlusion_size) settings.occlusion_size = std::max(settings.size / 2, 4);
   for (const bake::Map map : source.material_maps()) {
     if (!step.args["maps"]) settings.maps.push_back(map);

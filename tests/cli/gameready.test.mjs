@@ -49,6 +49,17 @@ test('gameready and bake', async (t) => {
     assert.ok(fs.readFileSync(at('out.glb')).equals(fs.readFileSync(at('a/out.glb'))));
   });
 
+  await t.test('gameready takes the fewest triangles, and keeps the source if asked for a copy', () => {
+    h.moulage('gameready', at('high.ply'), at('four.glb'), '--triangles', 4, ...small);
+    assert.equal(h.info(at('four.glb')).triangles, 4);
+    const steps = h.runSteps(at, [
+      { op: 'import', path: 'high.ply', name: 'rock' },
+      { op: 'gameready', object: 'rock', name: 'asset', triangles: 100, size: 128, maps: ['normal'] },
+      { op: 'export', path: 'both.glb' },
+    ]);
+    assert.equal(steps.at(-1).triangles, 81920 + 100);
+  });
+
   await t.test('bake adds maps to the low model, and writes those that glTF cannot hold beside it', async () => {
     h.moulage('bake', '--high', at('high.ply'), '--low', at('low.glb'), '--maps', 'normal,ao,height', ...small, '-o', at('b.glb'));
     assert.deepEqual(await h.gltfErrors(at('b.glb')), []);

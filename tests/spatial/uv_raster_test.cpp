@@ -23,6 +23,7 @@ std::vector<uint32_t> owners(const UvRaster& raster) {
 TEST(UvRaster, GivesATexelOnASharedEdgeToOneTriangle) {
   const Mesh grid = make_grid({1, 1}, 20, 20);  // Its edges and diagonals run through centres.
   std::vector<UvTriangle> triangles;
+  triangles.reserve(grid.face_count());
   for (size_t i = 0; i < grid.face_count(); ++i) {
     triangles.emplace_back(grid, *grid.find(attribute::uv), i, Vec2(90));
   }
