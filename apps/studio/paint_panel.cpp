@@ -1,6 +1,7 @@
 #include <QFileDialog>
 #include <QMenu>
 
+#include "moulage/core/error.h"
 #include "moulage/tools/commands.h"
 #include "moulage/tools/painting.h"
 #include "panels.h"

@@ -73,6 +73,7 @@ TEST_F(Canvases, KeepTheAreaOfAnyStarThatTheyAreCutTo) {
   Random random(6);
   for (int trial = 0; trial < 20; ++trial) {
     std::vector<Vec2> star;
+    star.reserve(9);
     for (int i = 0; i < 9; ++i) {
       star.push_back(0.5 + random.uniform(0.15, 0.5) *
                                Vec2(std::cos(i * pi / 4.5), std::sin(i * pi / 4.5)));

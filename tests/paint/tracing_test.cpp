@@ -158,6 +158,7 @@ TEST(Tracing, MirrorsAndTurnsAStrokeWithItsNib) {
 
 TEST(Tracing, SteadiesAShakyHand) {
   std::vector<StrokePoint> shaky;
+  shaky.reserve(30);
   for (int i = 0; i < 30; ++i) shaky.push_back({{4 * i, i == 0 ? 64 : 58 + i % 2 * 12, 0}});
   EXPECT_GT(on_texels({.radius = 1.5}, shaky).texel(60, 69).a, 0.5);
   const TiledImage steady = on_texels({.radius = 1.5, .stabiliser = 20}, shaky);
