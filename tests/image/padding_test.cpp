@@ -1,6 +1,6 @@
 #include "moulage/image/padding.h"
 
-#include <random>
+#include "moulage/core/random.h"
 
 #include "tests/support/support.h"
 
@@ -20,10 +20,10 @@ Bitmap numbered(int width, int height) {
 
 TEST(Padding, TakesTheNearestCoveredPixelWithinItsReach) {
   constexpr int width = 75, height = 41;
-  std::mt19937 random(7);
+  Random random(7);
   for (const auto& [one_in, reach] : {std::pair{2u, 99}, {30u, 99}, {900u, 99}, {200u, 5}}) {
     std::vector<uint8_t> covered(size_t{width} * height);
-    for (uint8_t& entry : covered) entry = random() % one_in == 0;
+    for (uint8_t& entry : covered) entry = random.below(one_in) == 0;
     Bitmap image = numbered(width, height);
     pad_islands(image, covered, serial, reach);
     for (int at = 0; at < width * height; ++at) {
