@@ -7,7 +7,7 @@ set(icons
   align-justify apple arrow-up-to-line axis-3d box check chevron-down chevron-right circle copy
   cylinder download droplet eclipse eraser expand eye eye-off file-box file-json file-plus
   fold-horizontal folder folder-open folder-plus frame globe grid-3x3 hand-grab history image
-  lasso magnet menu minus mountain move-3d paint-bucket paintbrush pause pen-line pin-off pipette
+  lasso magnet menu minus mountain move-3d paint-bucket paintbrush pause pen-line pin pin-off pipette
   play plus redo-2 rotate-3d rotate-ccw save scale-3d scan shapes shirt shovel slice spline
   columns-2 gamepad-2
   spray-can square step-forward sun torus trash-2 undo-2 upload venetian-mask waves x)

@@ -9,11 +9,11 @@ namespace {
 
 /// Steps the cloth at the pace of the clock while it plays. When it cannot keep up, it slows down.
 void keep_time(Shell& shell, QObject* owner) {
-  static constexpr int frames_a_second = 90, most_frames_a_tick = 6;
+  static constexpr int most_frames_a_tick = 3;
   auto* timer = new QTimer(owner);
   const auto clock = std::make_shared<QElapsedTimer>();
   timer->callOnTimeout([&shell, clock] {
-    const int due = qRound(clock->restart() * frames_a_second / 1000.0);
+    const int due = qRound(clock->restart() * shell.editor.draping.fps() / 1000);
     shell.act([&] { shell.editor.draping.step(std::clamp(due, 1, most_frames_a_tick)); });
   });
   shell.watch([&draping = shell.editor.draping, timer, clock] {
@@ -21,7 +21,7 @@ void keep_time(Shell& shell, QObject* owner) {
       timer->stop();
     } else if (!timer->isActive()) {
       clock->start();
-      timer->start(1000 / frames_a_second);
+      timer->start(static_cast<int>(1000 / draping.fps()));
     }
   });
 }
@@ -33,7 +33,7 @@ void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
   tools::Draping& draping = editor.draping;
   const auto is_open = [&] { return draping.object() != no_object; };
   const auto can_run = [&shell, is_open] {
-    return is_open() || (selected_object(shell) && selected_object(shell)->canvas);
+    return is_open() || (selected_object(shell) && selected_object(shell)->geometry);
   };
   const auto add = [&](Command command) {
     add_tool(shell, rail, tools::Mode::Cloth, std::move(command));
@@ -61,6 +61,8 @@ void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
        {},
        is_open,
        "Back to the first frame"});
+  add({"Pin brush", "pin", "P", [&] { draping.paints_pins = !draping.paints_pins; },
+       [&] { return draping.paints_pins; }, can_run, "Drag to pin, or with Ctrl to free"});
   add({"Unpin all",
        "pin-off",
        "",
@@ -80,7 +82,7 @@ void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
   QLabel* status = plain_label("");
   shell.watch([=, &draping] {
     const size_t pins = is_open() ? draping.pins().size() : 0;
-    status->setText(!can_run() ? "Select a canvas, or add a cloth"
+    status->setText(!can_run() ? "Select a mesh, or add a cloth"
                                : QString("%1 s  ·  %2 %3")
                                      .arg(draping.seconds(), 0, 'f', 2)
                                      .arg(pins)
@@ -90,23 +92,54 @@ void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
       .add(status)
       .add_hint("Click the cloth to pin it, and click a pin to free it. Drag to pull it about.");
 
-  const Binding springs{"cloth.springs", [&] { return draping.settings(); },
-                        [&](const std::string& field, const tools::Setting& value, bool) {
-                          draping.set(field, value);
-                        }};
-  Section(shell, panel, "Fabric")
-      .add(springs, {{"density", nullptr, 1, 1000},
-                     {"ks", "Stiffness", 10, 50'000},
-                     {"damping", nullptr, 0, 2}});
+  Section(shell, panel, "Pin brush")
+      .only_if([&] { return draping.paints_pins; })
+      .add(bind_settings("sculpt.stroke", draping.pin_brush), {{"pixel_radius", "Size", 2, 200}});
+
+  const auto is_classic = [&draping] { return draping.is_classic(); };
+  const auto is_fabric = [&draping] { return !draping.is_classic(); };
+  const auto bind = [&](const char* operation) {
+    return Binding{operation, [&] { return draping.settings(); },
+                   [&](const std::string& field, const tools::Setting& value, bool) {
+                     draping.set(field, value);
+                   }};
+  };
   Section(shell, panel, "Springs")
-      .add(springs, {{"enable_structural", "Structural"},
-                     {"enable_shearing", "Shearing"},
-                     {"enable_bending", "Bending"}});
+      .only_if(is_classic)
+      .add(bind("cloth.springs"), {{"density", nullptr, 1, 1000},
+                                   {"ks", "Stiffness", 10, 50'000},
+                                   {"damping", nullptr, 0, 2},
+                                   {"enable_structural", "Structural"},
+                                   {"enable_shearing", "Shearing"},
+                                   {"enable_bending", "Bending"}});
+  const auto preset = [&draping](const std::string& name) {
+    return Command{.name = to_qt(tools::title_of(name)),
+                   .run = [&draping, name] { draping.set("preset", name); },
+                   .checked =
+                       [&draping, name] {
+                         const auto chosen = draping.settings().find("preset");
+                         return chosen != draping.settings().end() &&
+                                chosen->second == tools::Setting(name);
+                       }};
+  };
+  Section(shell, panel, "Fabric")
+      .only_if(is_fabric)
+      .add_buttons({preset("silk"), preset("cotton"), preset("wool")})
+      .add_buttons({preset("denim"), preset("leather")})
+      .add(bind("cloth.simulate"), {{"fabric/figures/density", "Weight", 0.02, 2},
+                                    {"fabric/figures/bending", "Stiffness", 1e-7, 1e-3},
+                                    {"fabric/figures/shear", "Shear", 0.5, 500},
+                                    {"fabric/figures/thickness", "Thickness", 0.0005, 0.02},
+                                    {"fabric/figures/friction", "Friction", 0, 1.5}});
+  Section(shell, panel, "Air")
+      .only_if(is_fabric)
+      .add(bind("cloth.simulate"), {{"wind/speed", "Wind", -10, 10}, {"drag", nullptr, 0, 10}});
   const auto restart = [&] { draping.reset(); };
   Section(shell, panel, "Lands on")
-      .only_if([&draping, is_open] { return !is_open() || !draping.is_classic(); })
+      .only_if(is_fabric)
       .add_switch("The ground", draping.obstacles.floor, restart)
-      .add_switch("Round objects", draping.obstacles.balls, restart);
+      .add_switch("Other objects", draping.obstacles.objects, restart)
+      .add(bind("cloth.simulate"), {{"self_collision", "Itself"}});
 }
 
 }  // namespace moulage::studio

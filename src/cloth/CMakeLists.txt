@@ -1,1 +1,1 @@
-moulage_module(cloth PUBLIC moulage::mesh)
+moulage_module(cloth PUBLIC moulage::mesh PRIVATE moulage::spatial)

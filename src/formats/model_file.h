@@ -11,12 +11,15 @@
 
 namespace moulage {
 
+struct Clip;
+
 struct WriteOptions {
   /// For glTF: whether every mesh with UVs gets MikkTSpace tangents, or only those that have a
   /// normal map or had them before. By default, meshes that keep a glTF's own faces are of the
   /// second kind, since tangents can split their vertices.
   std::optional<bool> tangents;
   FileAxes axes;
+  const Clip* clip = nullptr;  ///< For glTF: an animation to put before any others
 };
 
 /// The extensions that can be read and written, in lower case with their dots.

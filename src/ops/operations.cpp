@@ -10,6 +10,7 @@ namespace moulage::ops {
 void add_bake_operations(std::vector<Operation>& all);
 void add_canvas_operations(std::vector<Operation>& all);
 void add_cloth_operations(std::vector<Operation>& all);
+void add_fabric_operations(std::vector<Operation>& all);
 void add_file_operations(std::vector<Operation>& all);
 void add_layer_operations(std::vector<Operation>& all);
 void add_low_poly_operations(std::vector<Operation>& all);
@@ -29,6 +30,7 @@ const std::vector<Operation>& operations() {
     add_bake_operations(all);
     add_canvas_operations(all);
     add_cloth_operations(all);
+    add_fabric_operations(all);
     add_file_operations(all);
     add_layer_operations(all);
     add_low_poly_operations(all);

@@ -4,120 +4,121 @@
 
 #include "moulage/core/error.h"
 #include "moulage/ops/classic_scene.h"
+#include "moulage/ops/fabric/fields.h"
 
 namespace moulage::tools {
 namespace {
 
-constexpr double pin_pixels = 11;
 /// The farthest that a hand takes a point in one frame, as a share of the cloth's size.
 constexpr double longest_pull = 0.03;
+/// Beyond this a frame takes seconds, and the window would seem to hang.
+constexpr size_t most_live_triangles = 140'000;
 
-std::string pins_json(std::span<const cloth::GridPoint> pins) {
+std::string numbers_json(std::span<const uint32_t> numbers) {
   std::vector<std::string> items;
-  for (const auto [column, row] : pins) items.push_back(text("[{}, {}]", column, row));
+  for (const uint32_t number : numbers) items.push_back(std::to_string(number));
   return json_list(items);
+}
+
+std::vector<uint32_t> without(std::vector<uint32_t> all, std::vector<uint32_t> others) {
+  std::ranges::sort(others);
+  std::erase_if(all, [&](uint32_t one) { return std::ranges::binary_search(others, one); });
+  return all;
+}
+
+Settings figures_of(const std::string& preset) {
+  const cloth::Fabric fabric =
+      std::ranges::find(cloth::fabric_presets(), preset, &cloth::FabricPreset::name)->fabric;
+  return {{"preset", preset},
+          {"density", fabric.density},
+          {"bending", fabric.bending},
+          {"thickness", fabric.thickness},
+          {"friction", fabric.friction},
+          {"shear", fabric.shear}};
 }
 
 }  // namespace
 
-class Draping::Touch final : public Gesture {
- public:
-  Touch(Draping& draping, size_t point, const Navigator& view, Vec2 press)
-      : draping_(draping),
-        point_(point),
-        view_(view),
-        press_(press),
-        pins_(draping.pins_),
-        pin_(std::ranges::find(pins_, point, [&](auto pin) { return draping.index_of(pin); }) -
-             pins_.begin()) {}
-
-  void move_to(const Pointer& pointer) override {
-    if (!draping_.live_) return;
-    if (!draping_.hold_) {
-      if (distance(pointer.position, press_) <= click_slack) return;
-      start_ = draping_.live_->cloth().positions()[point_];
-      if (pin_ == pins_.size()) draping_.set_pins(toggled());
-      draping_.hold_ = {pin_, start_, start_};
-      draping_.playing = true;
-    }
-    draping_.hold_->target =
-        start_ + view_.point_under(pointer.position, start_) - view_.point_under(press_, start_);
-  }
-  void finish() override {
-    if (draping_.hold_) {
-      cancel();
-    } else if (draping_.live_) {
-      draping_.set_pins(toggled());
-    }
-  }
-  void cancel() override {
-    if (std::exchange(draping_.hold_, {})) draping_.set_pins(pins_);
-  }
-
- private:
-  [[nodiscard]] std::vector<cloth::GridPoint> toggled() const {
-    std::vector<cloth::GridPoint> pins = pins_;
-    const int columns = draping_.live_->sheet().columns, point = static_cast<int>(point_);
-    if (pin_ < pins.size()) {
-      pins.erase(pins.begin() + pin_);
-    } else {
-      pins.push_back({point % columns, point / columns});
-    }
-    return pins;
-  }
-
-  Draping& draping_;
-  size_t point_;
-  Navigator view_;
-  Vec2 press_;
-  std::vector<cloth::GridPoint> pins_;  ///< As they were at the press
-  size_t pin_;                          ///< The point's place among them, or their count
-  Vec3 start_{0};
-};
-
-Settings Draping::canvas_settings() {
-  return {{"density", 15.0},         {"ks", 1500.0},
-          {"damping", 0.3},          {"enable_structural", true},
-          {"enable_shearing", true}, {"enable_bending", true}};
+Settings Draping::fabric_settings() {
+  Settings settings = figures_of("cotton");
+  settings.insert({{"drag", 1.0}, {"speed", 0.0}, {"self_collision", true}});
+  return settings;
 }
 
-void Draping::begin(Document& document, ObjectId canvas) {
+Record Draping::fabric_fields() const {
+  Record fabric;
+  for (const auto& [name, usual] : figures_of(std::get<std::string>(settings_.at("preset")))) {
+    if (name == "preset" || settings_.at(name) != usual) fabric.set(name, settings_.at(name));
+  }
+  return Record()
+      .set_json("fabric", fabric.json())
+      .set("drag", settings_.at("drag"))
+      .set("wind", settings_.at("speed"));
+}
+
+ObjectId Draping::object() const {
+  return fabric_ ? mesh_ : springs_ ? springs_->object() : no_object;
+}
+
+double Draping::seconds() const {
+  return fabric_ ? fabric_->seconds() : springs_ ? springs_->cloth().seconds() : 0;
+}
+
+std::vector<Vec3> Draping::positions() const {
+  return fabric_ ? fabric_->cloth().positions() : springs_->cloth().positions();
+}
+
+void Draping::show() { fabric_ ? fabric_->show() : springs_->show(); }
+
+void Draping::begin(Document& document, ObjectId mesh) {
   keep();
-  const Object& object = document.scene()[canvas];
-  if (!object.canvas) fail("\"{}\" is not a canvas; add a cloth or a canvas to drape", object.name);
-  if (is_classic()) settings_ = canvas_settings();
-  if (canvas != canvas_ || object.canvas->segments != segments_) pins_.clear();
+  const Object& object = document.scene()[mesh];
+  if (!object.geometry)
+    fail("\"{}\" is a group; select a mesh to drape, or add a cloth", object.name);
+  const Mesh& shape = object.geometry.mesh(document.context());
+  if (shape.triangle_count() > most_live_triangles) {
+    fail("\"{}\" has {} triangles, and live cloth may have {}; decimate it, or use a recipe",
+         object.name, shape.triangle_count(), most_live_triangles);
+  }
+
+  if (mesh != mesh_ || shape.vertex_count() != vertices_) pins_.clear();
   document_ = &document;
-  canvas_ = canvas;
-  segments_ = object.canvas->segments;
+  mesh_ = mesh;
+  vertices_ = shape.vertex_count();
   file_.clear();
   open();
 }
 
 void Draping::begin(Document& document, const std::filesystem::path& classic_scene) {
   keep();
-  const cloth::SpringSettings read = ops::read_classic_scene(classic_scene).settings;
+  const ops::ClassicScene classic = ops::read_classic_scene(classic_scene);
+  const cloth::SpringSettings& read = classic.settings;
   settings_ = {{"density", read.density},          {"ks", read.ks},
                {"damping", read.damping},          {"enable_structural", read.structural},
                {"enable_shearing", read.shearing}, {"enable_bending", read.bending}};
-  pins_ = read.pinned;
+  columns_ = classic.grid.columns;
+  pins_.clear();
+  for (const auto [column, row] : read.pinned) pins_.push_back(row * columns_ + column);
   document_ = &document;
-  canvas_ = no_object;
+  mesh_ = no_object;
   file_ = classic_scene;
   open();
 }
 
 void Draping::open() {
-  if (is_classic()) {
-    step_ = step_of("cloth.springs");
-    step_.set("name", document_->free_name("Cloth")).set("scene", file_.string());
-  } else {
-    step_ = document_->step_on(canvas_, "cloth.springs").set_json("colliders", colliders_json());
-  }
-  step_.set(settings_).set_json("pinned", pins_json(pins_));
   try {
-    live_ = std::make_unique<ops::LiveCloth>(document_->begin("Drape", step_.json()));
-    live_->show();
+    if (is_classic()) {
+      step_ = step_of("cloth.springs");
+      step_.set("name", document_->free_name("Cloth")).set("scene", file_.string());
+      step_.set(settings_).set_json("pinned", grid_json(pins_));
+      springs_ = std::make_unique<ops::LiveCloth>(document_->begin("Drape", step_.json()));
+    } else {
+      step_ = document_->step_on(mesh_, "cloth.simulate").set(fabric_fields());
+      step_.set("self_collision", settings_.at("self_collision"));
+      step_.set_json("colliders", colliders_json()).set_json("pins", numbers_json(pins_));
+      fabric_ = std::make_unique<ops::LiveFabric>(document_->begin("Drape", step_.json()));
+    }
+    show();
   } catch (...) {
     close();
     throw;
@@ -125,7 +126,8 @@ void Draping::open() {
 }
 
 void Draping::close() {
-  live_.reset();
+  fabric_.reset();
+  springs_.reset();
   hold_.reset();
   events_.clear();
   playing = false;
@@ -133,123 +135,110 @@ void Draping::close() {
 }
 
 void Draping::keep() {
-  if (!live_) return;
+  if (object() == no_object) return;
   if (is_classic() || seconds() > 0) {
     document_->commit(
         step_.set("seconds", seconds()).set_json("events", json_list(events_)).json());
   }
   close();
+  if (!is_classic()) return;
+  file_.clear();
+  pins_.clear();
+  settings_ = fabric_settings();
 }
 
 void Draping::reset() {
-  if (!live_) return;
+  if (object() == no_object) return;
   close();
   open();
 }
 
 void Draping::record(Record event) {
-  const std::string json = event.set("frame", static_cast<double>(live_->cloth().frames())).json();
-  static const ops::Field form = ops::LiveCloth::event_field();
+  const int frame = fabric_ ? fabric_->frames() : springs_->cloth().frames();
+  const std::string json = event.set("frame", static_cast<double>(frame)).json();
+  static const ops::Field of_fabric = ops::fabric_event_field(),
+                          of_springs = ops::LiveCloth::event_field();
   ops::Scope scope;
-  live_->apply(ops::Arguments::parse(json, form, scope).value());
+  const ops::Arguments arguments =
+      ops::Arguments::parse(json, fabric_ ? of_fabric : of_springs, scope);
+  fabric_ ? fabric_->apply(arguments.value()) : springs_->apply(arguments.value());
   events_.push_back(json);
 }
 
 void Draping::set(const std::string& name, const Setting& value) {
-  if (live_) {
-    record(Record().set(name, value));
-    live_->show();
+  const Settings before = settings_;
+  if (name == "preset") {
+    for (const auto& [figure, usual] : figures_of(std::get<std::string>(value)))
+      settings_[figure] = usual;
   }
   settings_[name] = value;
+  try {
+    if (name == "self_collision") return reset();
+    if (fabric_) record(fabric_fields());
+    if (springs_) record(Record().set(name, value));
+  } catch (...) {
+    settings_ = before;
+    throw;
+  }
+  if (springs_) show();
 }
 
-void Draping::set_pins(std::vector<cloth::GridPoint> pins) {
-  if (live_) record(Record().set_json("pinned", pins_json(pins)));
+void Draping::set_pins(std::vector<uint32_t> pins) {
+  if (pins == pins_) return;
+  if (springs_) record(Record().set_json("pinned", grid_json(pins)));
+  if (fabric_) {
+    record(Record()
+               .set_json("pin", numbers_json(without(pins, pins_)))
+               .set_json("unpin", numbers_json(without(pins_, pins))));
+  }
   pins_ = std::move(pins);
 }
 
 void Draping::step(int frames) {
-  if (!live_) return;
+  if (object() == no_object) return;
   try {
     for (; frames > 0; --frames) {
-      if (hold_ && hold_->at != hold_->target) {
+      const auto held = hold_ ? std::ranges::find(pins_, hold_->point) : pins_.end();
+      if (held != pins_.end() && hold_->at != hold_->target) {
         const Vec3 way = hold_->target - hold_->at;
-        const double most = longest_pull * std::sqrt(live_->sheet().area);
+        const double most =
+            longest_pull * (fabric_ ? fabric_->size() : std::sqrt(springs_->sheet().area));
         hold_->at = length(way) <= most ? hold_->target : hold_->at + normalized(way) * most;
         Record pull;
-        pull.set("pin", static_cast<double>(hold_->pin)).set("to", hold_->at);
-        record(Record().set_json("pull", pull.json()));
+        pull.set(fabric_ ? "vertex" : "pin",
+                 static_cast<double>(fabric_ ? *held : held - pins_.begin()));
+        record(Record().set_json("pull", pull.set("to", hold_->at).json()));
       }
-      live_->cloth().step(document_->context());
+      fabric_ ? fabric_->step(document_->context()) : springs_->cloth().step(document_->context());
     }
   } catch (...) {
     reset();
     throw;
   }
-  live_->show();
+  show();
 }
 
-size_t Draping::index_of(cloth::GridPoint pin) const {
-  return pin.row * live_->sheet().columns + pin.column;
+std::string Draping::grid_json(std::span<const uint32_t> pins) const {
+  std::vector<std::string> items;
+  for (const uint32_t pin : pins) items.push_back(text("[{}, {}]", pin % columns_, pin / columns_));
+  return json_list(items);
 }
 
 std::string Draping::colliders_json() const {
   std::vector<std::string> colliders;
   const Scene& scene = document_->scene();
-  for (const ObjectId id : obstacles.balls ? scene.objects() : std::vector<ObjectId>()) {
-    if (!scene[id].geometry || scene[id].canvas || !scene.shown(id)) continue;
-    const Box own = document_->surface(id).tree().bounds();
-    const Mat4 world = scene.world_from_object(id);
-    const Vec3 reach =
-        own.size() / 2.0 * Vec3(length(world[0]), length(world[1]), length(world[2]));
-    const double radius = std::max({reach.x, reach.y, reach.z});
-    if (!(std::min({reach.x, reach.y, reach.z}) > 0.7 * radius)) continue;
-    // A box is as wide as it is tall too, but its corners reach far beyond the sphere.
-    const Placement placement(world);
-    const Vec3 center = placement.to_world(own.center());
-    const auto reaches = [&](const Vec3& corner) {
-      const auto hit = cast_ray(document_->surface(id), placement,
-                                {placement.to_world(corner), center - placement.to_world(corner)});
-      return hit && distance(hit->position, center) > 1.2 * radius;
-    };
-    if (reaches(own.center() + own.size()) || reaches(own.center() - own.size())) continue;
-    // A little larger, since the cloth's triangles cut in between its points.
-    Record ball;
-    ball.set("center", center).set("radius", 1.03 * radius);
-    colliders.push_back(Record().set_json("sphere", ball.json()).json());
+  // A collider takes in all that lies below it, and what lies below the cloth goes with the cloth.
+  std::set<ObjectId> covered;
+  for (const ObjectId id : scene.subtree(mesh_)) covered.insert(id);
+  for (const ObjectId id : obstacles.objects ? scene.objects() : std::vector<ObjectId>()) {
+    if (!scene[id].geometry || !scene.shown(id) || covered.contains(id)) continue;
+    if (scene[id].geometry.mesh(document_->context()).corners.empty()) continue;
+    for (const ObjectId below : scene.subtree(id)) covered.insert(below);
+    colliders.push_back(Record().set("object", document_->reference(id)).json());
   }
-  if (obstacles.floor) {
-    colliders.emplace_back(R"({"plane": {"point": [0, 0.002, 0], "normal": [0, 1, 0]}})");
-  }
+  if (obstacles.floor)
+    colliders.emplace_back(R"({"plane": {"point": [0, 0, 0], "normal": [0, 1, 0]}})");
   return json_list(colliders);
-}
-
-std::optional<size_t> Draping::point_at(const Navigator& view, Vec2 pixel,
-                                        std::optional<Vec3> place) const {
-  if (!live_) return {};
-  const std::vector<Vec3> points = live_->cloth().positions();
-  for (const cloth::GridPoint pin : pins_) {
-    const std::optional<Vec2> seen = view.pixel_of(points[index_of(pin)]);
-    if (seen && distance(*seen, pixel) < pin_pixels) return index_of(pin);
-  }
-  if (!place) return {};
-  const auto away = [&](const Vec3& point) { return length_squared(point - *place); };
-  return std::ranges::min_element(points, {}, away) - points.begin();
-}
-
-std::unique_ptr<Gesture> Draping::touch(size_t point, const Navigator& view, Vec2 press) {
-  return std::make_unique<Touch>(*this, point, view, press);
-}
-
-void Draping::draw(const Navigator& view, Overlay& overlay) const {
-  if (!live_) return;
-  const std::vector<Vec3> points = live_->cloth().positions();
-  for (const cloth::GridPoint pin : pins_) {
-    if (const std::optional<Vec2> seen = view.pixel_of(points[index_of(pin)])) {
-      overlay.push_back({Mark::Shape::Dot, {*seen}, {1, 1, 1}, pin_pixels + 3});
-      overlay.push_back({Mark::Shape::Dot, {*seen}, accent_color, pin_pixels - 2});
-    }
-  }
 }
 
 }  // namespace moulage::tools

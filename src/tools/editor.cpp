@@ -82,7 +82,9 @@ void Editor::ready_cloth() {
 }
 
 void Editor::resize_brush(double factor) {
-  Settings& brush = mode_ == Mode::Paint ? brushes.paint : brushes.sculpt;
+  Settings& brush = mode_ == Mode::Paint   ? brushes.paint
+                    : mode_ == Mode::Cloth ? draping.pin_brush
+                                           : brushes.sculpt;
   auto& radius = std::get<double>(brush["pixel_radius"]);
   const double resized = factor > 1 ? std::ceil(radius * factor) : std::floor(radius * factor);
   radius = std::clamp(resized, least_brush_radius, most_brush_radius);
@@ -184,8 +186,9 @@ std::unique_ptr<Gesture> Editor::gesture_for(const Pointer& press) {
   if (press.ctrl) motion = Motion::Zoom;
   std::function<void()> on_click;
   // A stray click on what the cloth lands on must not end its run.
-  if (uses_tool && (mode_ == Mode::Arrange || (mode_ == Mode::Finish && picked) ||
-                    (picked && scene()[picked->object].canvas))) {
+  const bool chooses = mode_ == Mode::Finish || (mode_ == Mode::Cloth && draping.seconds() == 0);
+  if (uses_tool &&
+      (mode_ == Mode::Arrange || (picked && (chooses || scene()[picked->object].canvas)))) {
     on_click = [this, id = picked ? picked->object : no_object] { select(id); };
   }
   return drag_view(view, motion, at, pivot(picked), std::move(on_click));
@@ -212,8 +215,9 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
     case Mode::Finish: return is_comparing() ? finishing.drag_divider(at, view.size) : nullptr;
     case Mode::Paint: return begin_painting(*this, press, picked);
     case Mode::Cloth: {
-      if (is_on_selection && scene()[selection_].canvas) ready_cloth();
+      if (is_on_selection) ready_cloth();
       const bool is_on_cloth = picked && picked->object == draping.object();
+      if (draping.paints_pins) return is_on_cloth ? draping.paint_pins(view, press) : nullptr;
       const std::optional<size_t> point = draping.point_at(
           view, at, is_on_cloth ? std::optional(picked->hit.position) : std::nullopt);
       return point ? draping.touch(*point, view, at) : nullptr;
@@ -276,6 +280,9 @@ Overlay Editor::overlay() {
     draw_selection(marks);
   }
   if (mode_ == Mode::Paint && !flat_) draw_clear_canvas(*this, marks);
+  if (hover_ && mode_ == Mode::Cloth && draping.paints_pins) {
+    draw_brush_cursor(*document_, draping.pin_brush, view, hover_->position, marks);
+  }
   if (gesture_) gesture_->draw(marks);
   draping.draw(view, marks);
   flat_ ? flat_->draw(view, marks) : draw_compass(view, marks);

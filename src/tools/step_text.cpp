@@ -25,10 +25,14 @@ std::string json_string(std::string_view words) {
 }  // namespace
 
 const ops::Field& field_of(std::string_view operation, std::string_view name) {
-  const std::vector<ops::Field>& fields = ops::find_operation(operation).fields;
-  const auto found = std::ranges::find(fields, name, &ops::Field::name);
-  if (found == fields.end()) fail("{} has no field \"{}\"", operation, name);
-  return *found;
+  const std::vector<ops::Field>* fields = &ops::find_operation(operation).fields;
+  for (std::string_view rest = name;; rest.remove_prefix(rest.find('/') + 1)) {
+    const auto found =
+        std::ranges::find(*fields, rest.substr(0, rest.find('/')), &ops::Field::name);
+    if (found == fields->end()) fail("{} has no field \"{}\"", operation, name);
+    if (rest == found->name) return *found;
+    fields = &found->parts;
+  }
 }
 
 Setting setting_or_default(const Settings& settings, const ops::Field& field) {

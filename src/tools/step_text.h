@@ -16,7 +16,7 @@ namespace moulage::tools {
 using Setting = std::variant<bool, double, std::string>;
 using Settings = std::map<std::string, Setting, std::less<>>;
 
-/// One of an operation's fields, which must exist.
+/// One of an operation's fields, which must exist. "fabric/figures/density" is a part of one.
 [[nodiscard]] const ops::Field& field_of(std::string_view operation, std::string_view name);
 /// The field's entry in `settings`, or else its default.
 [[nodiscard]] Setting setting_or_default(const Settings& settings, const ops::Field& field);

@@ -174,7 +174,7 @@ void StillLife::drape_cloth() {
   click("Cloth");
   const Mat4 world = editor.scene().world_from_object(editor.selection());
   drag({pixel_of(transform_point(world, selected().canvas->at({0.01, 0.01}).position))});
-  set("Damping", 0.6);
+  set("Drag", 4);
   click("Play");
   wait_until([&] { return editor.draping.seconds() > 2; });
   click("Keep");

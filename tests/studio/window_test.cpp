@@ -212,8 +212,9 @@ TEST_F(Studio, DrapesPinsAndPullsACloth) {
   drag({pixel_of({-0.73, 1, -0.73})});
   EXPECT_EQ(editor.draping.pins().size(), 1u);
   click("Step");
-  EXPECT_EQ(editor.draping.seconds(), 1 / 90.0);
+  EXPECT_EQ(editor.draping.seconds(), 1 / 60.0);
   click("Reset");
+  click("Wool");
   EXPECT_EQ(editor.draping.seconds(), 0);
 
   const Vec2 hem = pixel_of({0.7, 1, 0.7});
@@ -221,7 +222,7 @@ TEST_F(Studio, DrapesPinsAndPullsACloth) {
   mouse(QTest::MouseMove, hem + Vec2(-60, -60));
   wait_until([&] { return editor.draping.seconds() > 0.3; });
   mouse(QTest::MouseRelease, hem + Vec2(-60, -60));
-  click("Bending");
+  editor.draping.set("speed", 1.0);
   wait_until([&] { return editor.draping.seconds() > 1.2; });
   press_keys("Space");
   EXPECT_FALSE(editor.draping.playing);
@@ -233,6 +234,14 @@ TEST_F(Studio, DrapesPinsAndPullsACloth) {
   expect_recipe_to_replay();
   press_keys("Ctrl+Z");
   EXPECT_TRUE(editor.scene().shares(flat));
+
+  click("Pin brush");
+  drag({pixel_of({-0.7, 1, -0.7}), pixel_of({0.7, 1, -0.7})});
+  EXPECT_GT(editor.draping.pins().size(), 50u);
+  click("Play");
+  wait_until([&] { return editor.draping.seconds() > 0.5; });
+  click("Keep");
+  EXPECT_NEAR(editor.document().bounds(editor.selection()).max.y, 1, 0.01);
 }
 
 TEST_F(Studio, OpensAClassicScene) {

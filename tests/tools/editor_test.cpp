@@ -165,12 +165,31 @@ TEST_F(Editing, APulledPointArrivesUnderThePointerAndAPinStays) {
   editor.move({target});
   editor.draping.step(30);
   const Mesh mesh = editor.scene()[2].geometry.mesh(context);
-  EXPECT_EQ(mesh.positions[0], Vec3(-1, 0.5, 0));
+  EXPECT_LT(distance(mesh.positions[0], Vec3(-1, 0.5, 0)), 1e-12);
   EXPECT_LT(distance(pixel_of(transform_point(world(), mesh.positions[5])), target), 5);
   editor.release();
   EXPECT_EQ(editor.draping.pins().size(), 1u);
-  editor.draping.set("ks", 40'000.0);
+  editor.draping.set("preset", "leather");
+  editor.draping.set("speed", 2.0);
   editor.draping.step(10);
+  expect_recipe_to_replay();
+}
+
+TEST_F(Editing, ThePinBrushPinsWhatItPassesOverAndCtrlFreesIt) {
+  set_table();
+  editor.view.size = {1280, 720};
+  editor.select(2);
+  editor.set_mode(Mode::Cloth);
+  editor.draping.obstacles = {false, false};
+  editor.draping.paints_pins = true;
+  const Vec2 left = pixel_of({-1.49, 1.49, 0}), right = pixel_of({0.49, 1.49, 0});
+  drag(left, right);
+  EXPECT_EQ(editor.draping.pins(), std::vector<uint32_t>({0, 1, 2, 3, 4, 5}));
+  drag(right, right, {.ctrl = true});
+  EXPECT_EQ(editor.draping.pins(), std::vector<uint32_t>({0, 1, 2, 3, 4}));
+  editor.draping.step(10);
+  EXPECT_LT(distance(editor.scene()[2].geometry.mesh(context).positions[0], Vec3(-1, 0.5, 0)),
+            1e-12);
   expect_recipe_to_replay();
 }
 
@@ -220,7 +239,7 @@ void Editing::act_at_random(Random& random) {
       editor.set_mode(Mode::Cloth);
       editor.ready_cloth();
       return editor.draping.step(2);
-    case 14: return editor.draping.set("enable_bending", one_in(2));
+    case 14: return editor.draping.set("preset", one_in(2) ? "silk" : "wool");
     case 15: return one_in(4) ? editor.draping.reset() : editor.draping.step(1);
     case 16:
       return one_in(8) ? editor.go_to(random.below(editor.document().position() + 9)) : void();

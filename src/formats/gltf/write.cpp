@@ -5,6 +5,7 @@
 
 #include "moulage/core/error.h"
 #include "moulage/formats/gltf/read_material.h"
+#include "moulage/formats/gltf/write_clip.h"
 #include "moulage/formats/gltf/write_material.h"
 #include "moulage/formats/gltf/write_mesh.h"
 #include "moulage/formats/gltf/write_nodes.h"
@@ -144,7 +145,8 @@ Document document_of(const Scene& scene, const WriteOptions& options, const Cont
     contents[id].lost_morphs =
         mesh != no_entry && target_count(merged.document[List::Meshes][mesh]) != 0;
   }
-  write_nodes(merged, scene, contents, sweeper, context);
+  const std::vector<size_t> nodes = write_nodes(merged, scene, contents, sweeper, context);
+  if (options.clip) write_clip(merged.document, nodes, *options.clip);
   sweeper.sweep(merged.document, context);
   return std::move(merged.document);
 }

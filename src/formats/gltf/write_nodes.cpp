@@ -60,7 +60,7 @@ class NodeWriter {
         node_(contents.size()),
         outermost_(contents.size()) {}
 
-  void write() {
+  std::vector<size_t> write() {
     assign_nodes();
     for (const ObjectId id : objects_) write_content(id);
     link();
@@ -76,6 +76,7 @@ class NodeWriter {
       set_indices(other, "nodes", roots);
     }
     for (const ObjectId id : objects_) check_skin_placement(id, after);
+    return node_;
   }
 
  private:
@@ -305,9 +306,10 @@ class NodeWriter {
 
 }  // namespace
 
-void write_nodes(MergedFiles& merged, const Scene& scene, std::span<const NodeContent> contents,
-                 Sweeper& sweeper, const Context& context) {
-  NodeWriter(merged, scene, contents, sweeper, context).write();
+std::vector<size_t> write_nodes(MergedFiles& merged, const Scene& scene,
+                                std::span<const NodeContent> contents, Sweeper& sweeper,
+                                const Context& context) {
+  return NodeWriter(merged, scene, contents, sweeper, context).write();
 }
 
 }  // namespace moulage::gltf

@@ -17,7 +17,9 @@ struct NodeContent {
 
 /// Makes the document's default scene hold the objects, given their contents by ObjectId. Nodes
 /// whose objects are gone are removed, along with the skins and animation that needed them.
-void write_nodes(MergedFiles& merged, const Scene& scene, std::span<const NodeContent> contents,
-                 Sweeper& sweeper, const Context& context);
+/// Returns each object's node.
+std::vector<size_t> write_nodes(MergedFiles& merged, const Scene& scene,
+                                std::span<const NodeContent> contents, Sweeper& sweeper,
+                                const Context& context);
 
 }  // namespace moulage::gltf

@@ -1,0 +1,123 @@
+// A SIMD vector's worth of Quads, for Fabric's kernels. Included once for each Highway target.
+
+#if defined(MOULAGE_CLOTH_QUAD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MOULAGE_CLOTH_QUAD_INL_H
+#undef MOULAGE_CLOTH_QUAD_INL_H
+#else
+#define MOULAGE_CLOTH_QUAD_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "moulage/cloth/solver/quad.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace moulage::cloth::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, batch_size>;
+using Float = hn::Vec<FloatTag>;
+using Flags = hn::Mask<FloatTag>;
+inline constexpr FloatTag floats;
+inline constexpr size_t width = hn::MaxLanes(floats);
+
+HWY_INLINE Float each(float value) { return hn::Set(floats, value); }
+HWY_INLINE Float load(const Lanes<float>& from, size_t lane) {
+  return hn::LoadU(floats, from.data() + lane);
+}
+HWY_INLINE void store(Float value, Lanes<float>& to, size_t lane) {
+  hn::StoreU(value, floats, to.data() + lane);
+}
+HWY_INLINE Float clamp01(Float value) { return Min(Max(value, each(0)), each(1)); }
+HWY_INLINE uint32_t bits_of(Flags flags) { return hn::BitsFromMask(floats, flags); }
+
+struct Float3 {
+  Float x, y, z;
+};
+
+HWY_INLINE Float3 operator+(const Float3& a, const Float3& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Float3 operator-(const Float3& a, const Float3& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Float3 operator*(const Float3& a, Float by) { return {a.x * by, a.y * by, a.z * by}; }
+HWY_INLINE Float dot(const Float3& a, const Float3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Float3 cross(const Float3& a, const Float3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+HWY_INLINE Float3 choose(Flags first, const Float3& a, const Float3& b) {
+  return {IfThenElse(first, a.x, b.x), IfThenElse(first, a.y, b.y), IfThenElse(first, a.z, b.z)};
+}
+HWY_INLINE Float3 load(const Lanes<float> (&from)[3], size_t lane) {
+  return {load(from[0], lane), load(from[1], lane), load(from[2], lane)};
+}
+HWY_INLINE void store(const Float3& value, Lanes<float> (&to)[3], size_t lane) {
+  store(value.x, to[0], lane);
+  store(value.y, to[1], lane);
+  store(value.z, to[2], lane);
+}
+
+struct Float4 {
+  Float3 xyz;
+  Float w;
+};
+
+/// Swaps the rows and columns in each block of four lanes.
+HWY_INLINE Float4 transposed(Float a, Float b, Float c, Float d) {
+  constexpr hn::Repartition<double, FloatTag> pairs;
+  const auto ab_low = BitCast(pairs, InterleaveLower(floats, a, b));
+  const auto ab_high = BitCast(pairs, InterleaveUpper(floats, a, b));
+  const auto cd_low = BitCast(pairs, InterleaveLower(floats, c, d));
+  const auto cd_high = BitCast(pairs, InterleaveUpper(floats, c, d));
+  return {{BitCast(floats, InterleaveLower(pairs, ab_low, cd_low)),
+           BitCast(floats, InterleaveUpper(pairs, ab_low, cd_low)),
+           BitCast(floats, InterleaveLower(pairs, ab_high, cd_high))},
+          BitCast(floats, InterleaveUpper(pairs, ab_high, cd_high))};
+}
+
+/// The Quads of lanes 0, 4, 8 and so on, side by side.
+template <size_t Stride, class Tag>
+HWY_INLINE hn::Vec<Tag> load_row(Tag tag, const Quad* from, const uint32_t* at) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::Load(tag, reinterpret_cast<const float*>(from + *at));
+  } else {
+    constexpr hn::Half<Tag> half;
+    return hn::Combine(tag, load_row<Stride>(half, from, at + Stride * hn::MaxLanes(half)),
+                       load_row<Stride>(half, from, at));
+  }
+}
+
+template <class Tag>
+HWY_INLINE void store_row(Tag tag, hn::Vec<Tag> row, Quad* to, const uint32_t* at) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    hn::Store(row, tag, reinterpret_cast<float*>(to + *at));
+  } else {
+    constexpr hn::Half<Tag> half;
+    store_row(half, hn::UpperHalf(half, row), to, at + hn::MaxLanes(half));
+    store_row(half, hn::LowerHalf(half, row), to, at);
+  }
+}
+
+/// from[at[Stride · lane]] for each lane.
+template <size_t Stride = 1>
+HWY_INLINE Float4 gather(const Quad* from, const uint32_t* at) {
+  return transposed(load_row<Stride>(floats, from, at), load_row<Stride>(floats, from, at + Stride),
+                    load_row<Stride>(floats, from, at + 2 * Stride),
+                    load_row<Stride>(floats, from, at + 3 * Stride));
+}
+
+/// The first lane is written last, so idle lanes may share its index.
+HWY_INLINE void scatter(const Float3& xyz, Float w, Quad* to, const uint32_t* at) {
+  const Float4 rows = transposed(xyz.x, xyz.y, xyz.z, w);
+  store_row(floats, rows.w, to, at + 3);
+  store_row(floats, rows.xyz.z, to, at + 2);
+  store_row(floats, rows.xyz.y, to, at + 1);
+  store_row(floats, rows.xyz.x, to, at);
+}
+
+}  // namespace moulage::cloth::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
