@@ -16,6 +16,7 @@ constexpr size_t most_live_triangles = 140'000;
 
 std::string numbers_json(std::span<const uint32_t> numbers) {
   std::vector<std::string> items;
+  items.reserve(numbers.size());
   for (const uint32_t number : numbers) items.push_back(std::to_string(number));
   return json_list(items);
 }
@@ -220,6 +221,7 @@ void Draping::step(int frames) {
 
 std::string Draping::grid_json(std::span<const uint32_t> pins) const {
   std::vector<std::string> items;
+  items.reserve(pins.size());
   for (const uint32_t pin : pins) items.push_back(text("[{}, {}]", pin % columns_, pin / columns_));
   return json_list(items);
 }

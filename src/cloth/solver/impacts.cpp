@@ -183,6 +183,7 @@ double Collisions::free_sunken(const Motion& motion, const Space& space, double 
   std::ranges::sort(caught_);
   caught_.erase(std::unique(caught_.begin(), caught_.end()), caught_.end());
   std::vector<Vec3> places;
+  places.reserve(caught_.size());
   for (const uint32_t point : caught_) places.push_back(motion.position(point));
   const std::vector<Clearance> clearances = bodies_.clearances(space, time, places, thickest_);
 

@@ -92,6 +92,7 @@ void Solver::tether() {
   if (slack == tether_slack_) return;
   tether_slack_ = slack;
   std::vector<uint32_t> points;
+  points.reserve(pins.size());
   for (const auto& [point, pin] : pins) points.push_back(point);
   tethers_ = make_tethers(weave, points, slack);
 }
@@ -125,9 +126,10 @@ void Solver::step(const Context& context) {
                                           : static_cast<int>(std::ceil(60 / fps - 1e-9));
   substeps = 0;
   Crew::gather(context, weave.regions.size(), [&](Crew& crew) {
-    for (double i = 0; i < beats; ++i) {
-      collisions->free_sunken(motion_, space_, (i + 1) / beats, false);
-      beat(i / beats, (i + 1) / beats, 1 / (fps * beats), context, crew);
+    for (int i = 0; i < beats; ++i) {
+      const double from = 1.0 * i / beats, to = (i + 1.0) / beats;
+      collisions->free_sunken(motion_, space_, to, false);
+      beat(from, to, 1 / (fps * beats), context, crew);
     }
   });
   collisions->bodies().end_frame();

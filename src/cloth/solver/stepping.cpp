@@ -90,7 +90,7 @@ void Solver::beat(double from, double to, double seconds, const Context& context
     weigh_and_blow(seconds);
 
     until_bending_ = 0;
-    for (double i = 0; i < cut.strides; ++i) {
+    for (int i = 0; i < cut.strides; ++i) {
       context.check_cancelled();
       const auto time = [&](double strides) { return std::lerp(from, to, strides / cut.strides); };
       stride({space_, time(i), time(i + 1), cut.substeps, dt_, 1.0 / cut.strides}, crew);

@@ -159,6 +159,7 @@ Skin::Skin(const Scene& scene, ObjectId object, const Context& context) : object
 
 std::vector<Vec3> Skin::in_world(const Scene& scene, const Mesh& mesh) const {
   std::vector<Mat4> world_from_mesh;
+  world_from_mesh.reserve(joints_.size());
   for (size_t i = 0; i < joints_.size(); ++i) {
     world_from_mesh.push_back(scene.world_from_object(joints_[i]) * joint_from_mesh_[i]);
   }
