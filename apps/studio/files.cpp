@@ -132,7 +132,7 @@ bool Files::save_as() {
 bool Files::save_to(const QString& path) {
   const bool saved = shell_.work("Saving", [&] {
     shell_.editor.settle();
-    shell_.editor.document().save(path.toStdString());
+    shell_.editor.document().save(path.toStdString(), shell_.editor.view.camera());
   });
   if (!saved) return false;
   project_ = path;

@@ -1,6 +1,8 @@
 #include "moulage/core/error.h"
+#include "moulage/formats/gltf/read.h"
 #include "moulage/formats/model_file.h"
 #include "moulage/formats/project/project.h"
+#include "moulage/ops/camera_field.h"
 #include "moulage/ops/operation.h"
 #include "moulage/scene/census.h"
 
@@ -46,10 +48,27 @@ bool may_name_objects(const Value& args) {
   return !args["name"] || extension == ".glb" || extension == ".gltf" || extension == ".moulage";
 }
 
+/// Levels of detail are hidden only so that one shows at a time, and a glTF loses nothing.
+void leave_out_hidden(Scene& scene, const Context& context) {
+  for (const ObjectId id : scene.objects()) {
+    if (!scene.contains(id) || scene[id].visible || hidden_by_gltf(scene[id])) continue;
+    const std::string_view name = scene[id].name;
+    if (name.substr(0, name.find_last_not_of("0123456789") + 1).ends_with("_LOD")) continue;
+    context.warn(text("\"{}\" is hidden, so it is left out", name));
+    scene.remove(id);
+  }
+}
+
 void export_model(Step& step) {
   const Value object = step.args["object"];
-  const Scene scene = object ? step.scene.only(step.object(object)) : step.scene;
-  if (scene.objects().empty()) fail("the scene is empty; add or import something first");
+  Scene scene = step.scene;
+  if (object) {
+    const ObjectId id = step.object(object);
+    scene.edit(id).visible = true;
+    scene = scene.only(id);
+  }
+  if (!step.args["hidden"].boolean()) leave_out_hidden(scene, step.context);
+  if (scene.objects().empty()) fail("the scene is empty; add, import or show something first");
   WriteOptions options{.axes = {step.args["up"].text() == "z", 1 / step.args["unit"].number()}};
   if (const Value tangents = step.args["tangents"]) options.tangents = tangents.boolean();
   write_model(scene, step.args["path"].path(), options, step.context);
@@ -57,13 +76,17 @@ void export_model(Step& step) {
 }
 
 void open_project(Step& step) {
-  step.scene = read_project(step.args["path"].path(), step.context).scene;
+  Project project = read_project(step.args["path"].path(), step.context);
+  step.scene = std::move(project.scene);
+  step.workbench.saved_view = project.view;
   step.figures.emplace_back("objects", static_cast<double>(step.scene.objects().size()));
 }
 
 void save_project(Step& step) {
   const std::filesystem::path path = step.args["path"].path();
-  write_project({step.scene}, path, step.context);
+  Project project{step.scene};
+  if (const Value camera = step.args["camera"]) project.view = read_camera(camera);
+  write_project(project, path, step.context);
   step.figures.emplace_back("bytes", static_cast<double>(std::filesystem::file_size(path)));
 }
 
@@ -89,6 +112,10 @@ void add_file_operations(std::vector<Operation>& all) {
       {
           Field::output_path("path", "The file", model_extensions()).required(),
           Field::object("object", "Only this object and those below it"),
+          Field::boolean(
+              "hidden",
+              "Write hidden objects too. Levels of detail, and nodes that a glTF hid, always are")
+              .or_else("false"),
           Field::boolean("tangents",
                          "In glTF, give tangents to all meshes with UVs, or only to those with a "
                          "normal map; by default all but those that keep a glTF's own faces"),
@@ -107,7 +134,8 @@ void add_file_operations(std::vector<Operation>& all) {
   all.push_back({
       "save",
       "Writes the whole scene as a project, from which work goes on exactly as it would have.",
-      {Field::output_path("path", "The project", {".moulage"}).required()},
+      {Field::output_path("path", "The project", {".moulage"}).required(),
+       camera_field("The view that Studio opens it with")},
       save_project,
   });
 }

@@ -86,7 +86,7 @@ void add_scene_operations(std::vector<Operation>& all) {
                  with_placement({target(), name}), duplicate});
   all.push_back({"object.delete", "Removes an object and those below it.", {target()}, remove});
   all.push_back({"object.show",
-                 "Shows or hides an object, and those below it, in pictures. Exports keep it.",
+                 "Shows or hides an object, and those below it, in pictures and exports.",
                  {target(), Field::boolean("visible", "Whether it is drawn").or_else("true")},
                  set_visible});
   all.push_back({.name = "undo",

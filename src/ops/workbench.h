@@ -34,6 +34,7 @@ class Workbench {
   void tidy(const Scene& scene);
 
   History history;
+  std::optional<Camera> saved_view;     ///< That of the project last opened
   std::shared_ptr<ObjectTree> objects;  ///< For pick(), which keeps it current
   std::shared_ptr<paint::Atlas> atlas;  ///< Of the mesh that was last painted
 

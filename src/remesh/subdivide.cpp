@@ -185,7 +185,9 @@ void check_fits(const Mesh& mesh, const SubdivideOptions& options) {
   const double most_corners =
       std::min(options.memory / bytes, std::numeric_limits<int>::max() / 4.0);
   int fitting = 0;
-  for (double corners = 4.0 * mesh.corners.size(); corners <= most_corners; corners *= 4) ++fitting;
+  while (fitting < options.levels &&
+         std::ldexp(mesh.corners.size(), 2 * fitting + 2) <= most_corners)
+    ++fitting;
   if (options.levels <= fitting) return;
   fail("{} levels would make about {:.3g} triangles, too many for the memory here; {}",
        options.levels, std::ldexp(mesh.triangle_count(), 2 * options.levels),

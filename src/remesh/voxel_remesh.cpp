@@ -65,7 +65,8 @@ void check_fits(const Mesh& mesh, const Extent& extent, const RemeshOptions& opt
 
   // The first round number that fits.
   const double largest = length(extent.bounds.size());
-  for (double decade = 1e-12; decade < largest && largest < infinity; decade *= 10) {
+  for (int power = -12; std::pow(10.0, power) < largest && largest < infinity; ++power) {
+    const double decade = std::pow(10.0, power);
     for (const double digits : {1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0}) {
       if (digits * decade <= options.voxel_size || !fits(digits * decade)) continue;
       fail(

@@ -143,6 +143,7 @@ void open_file(Editor& editor, const std::filesystem::path& path) {
   editor.select(editor.draping.object());
   editor.view.look_from(20, 18);
   editor.view.frame(box);
+  if (const auto& view = editor.document().saved_view()) editor.view.look_through(*view);
 }
 
 void import_model(Editor& editor, const std::filesystem::path& path) {

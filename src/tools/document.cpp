@@ -71,8 +71,8 @@ void Document::run_recipe(const std::filesystem::path& path) {
   }
 }
 
-void Document::save(const std::filesystem::path& path) {
-  apply("", step_of("save").set("path", path.string()).json());
+void Document::save(const std::filesystem::path& path, const Camera& view) {
+  apply("", step_of("save").set("path", path.string()).set_camera(view).json());
   saved_serial_ = serial();
   const std::string opening = step_of("open").set("path", path.string()).json();
   if (!journal_.empty() && journal_[0].step == opening) reopening_ = {"", opening, serial()};

@@ -43,7 +43,10 @@ class Document {
   /// Runs a recipe's steps, but for those that write files.
   void run_recipe(const std::filesystem::path& path);
   /// Writes the project file.
-  void save(const std::filesystem::path& path);
+  void save(const std::filesystem::path& path, const Camera& view);
+  [[nodiscard]] const std::optional<Camera>& saved_view() {
+    return session_.workbench().saved_view;
+  }
   /// Makes the present state the first, which needs no saving and cannot be undone.
   void start_here();
   void mark_unsaved() { saved_serial_ = SIZE_MAX; }

@@ -59,7 +59,7 @@ test('a project of format version 1 opens', async (t) => {
   // What the scene exported when it was saved.
   runSteps(at, [
     { op: 'open', path: file },
-    { op: 'export', path: 'out.obj' },
+    { op: 'export', path: 'out.obj', hidden: true },
     { op: 'export.texture', object: 'canvas', path: 'canvas.png' },
   ]);
   const hash = (data) => createHash('sha256').update(data).digest('hex').slice(0, 16);

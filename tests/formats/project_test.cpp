@@ -82,7 +82,7 @@ class Projects : public ModelFiles {
                .painting = Painting(paint)});
     scene.add({.name = "moved", .geometry = sculpted(shared, {0})});
     scene.add({.name = "detailed", .geometry = sculpted(shared, {0.06, 0.3})});
-    return {scene, R"({"camera": 1})"};
+    return {scene, Camera{.position = {1, 0.1, 3}}};
   }
 
   std::string saved(const Project& project) {
@@ -123,7 +123,7 @@ Material without_images(Material material) {
 TEST_F(Projects, HoldTheWholeScene) {
   const Project before = rich_project();
   const Project after = opened(saved(before));
-  EXPECT_EQ(after.editor_state, before.editor_state);
+  EXPECT_EQ(after.view.value().position, before.view->position);
   const std::vector<ObjectId> old_ids = before.scene.objects(), ids = after.scene.objects();
   ASSERT_EQ(ids.size(), old_ids.size());
   for (size_t i = 0; i < ids.size(); ++i) {

@@ -31,6 +31,24 @@ TEST_F(StudioFiles, OffersWhatAnotherLeftUnsavedAndForgetsWhatWasDiscarded) {
   EXPECT_TRUE(window.close());
 }
 
+TEST_F(StudioFiles, OpensAProjectWithItsViewAndExportsOnlyWhatIsShown) {
+  window.files.start_with(tools::Shape::Sphere);
+  const size_t triangles = editor.document().count_triangles();
+  choose("Add Torus");
+  editor.apply("",
+               editor.document().step_on(editor.selection(), "object.show").set("visible", false));
+  editor.view.look_from(-110, 40);
+  const Camera before = editor.view.camera();
+  choose_file("Save", "work");
+  press_keys("Ctrl+N");
+  window.files.open((folder / "work.moulage").c_str());
+  EXPECT_LT(distance(editor.view.camera().position, before.position), 1e-9);
+
+  choose_file("Export…", "shown.glb");
+  window.files.open((folder / "shown.glb").c_str());
+  EXPECT_EQ(editor.document().count_triangles(), triangles);
+}
+
 TEST_F(StudioFiles, ReadsAndWritesZUpMillimetres) {
   choose("OBJ, PLY and STL have Z up");
   choose("OBJ, PLY and STL are in millimetres");

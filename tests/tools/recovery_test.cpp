@@ -128,7 +128,7 @@ TEST_F(Recovery, LeavesOtherEditorsAloneAndOffersOnlyUnsavedWork) {
   }
   start(0s);
   follow();
-  editor.document().save(folder / "head.moulage");
+  editor.document().save(folder / "head.moulage", editor.view.camera());
   follow();
   autosave.reset();
   EXPECT_TRUE(fs::is_empty(root));

@@ -8,6 +8,10 @@
 namespace moulage::gltf {
 namespace {
 
+bool is_visible(const Json& node) {
+  return flag(node, "extensions/KHR_node_visibility/visible", true);
+}
+
 /// A file without a scene is a library of parts. To show it, every part is put in one.
 void ensure_scene(Document& document) {
   if (!document[List::Scenes].empty()) return;
@@ -96,7 +100,7 @@ class SceneReader {
     object.name = imported.name;
     object.parent_from_object = imported.parent_from_object;
     object.instances = imported.instances;
-    object.visible = flag(entry, "extensions/KHR_node_visibility/visible", true);
+    object.visible = is_visible(entry);
     object.origin = {file_, static_cast<int>(node)};
   }
 
@@ -189,6 +193,12 @@ namespace moulage {
 Scene read_gltf(const std::filesystem::path& path, const Context& context) {
   return gltf::read_scene(std::make_shared<gltf::ImportedFile>(), path.string(),
                           gltf::load_document(path, context), context);
+}
+
+bool hidden_by_gltf(const Object& object) {
+  const gltf::ImportedFile* file = gltf::file_of(object.origin);
+  return file && object.origin.index < file->document[gltf::List::Nodes].size() &&
+         !gltf::is_visible(file->document[gltf::List::Nodes][object.origin.index]);
 }
 
 }  // namespace moulage

@@ -12,4 +12,7 @@ namespace moulage {
 /// their Origin, through which write_gltf() restores everything else that the file held.
 [[nodiscard]] Scene read_gltf(const std::filesystem::path& path, const Context& context);
 
+/// Whether the object is a node that its glTF hides.
+[[nodiscard]] bool hidden_by_gltf(const Object& object);
+
 }  // namespace moulage

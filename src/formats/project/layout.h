@@ -156,13 +156,17 @@ void lay_out(auto& io, Object& object) {
   io("bare_color", object.bare_color);
 }
 
+void lay_out(auto& io, Camera& camera) {
+  io("position", camera.position);
+  io("target", camera.target);
+  io("up", camera.up);
+  io("fov", camera.fov);
+  io("orthographic", camera.orthographic);
+}
+
 void lay_out(auto& io, Bookmark& bookmark) {
   io("name", bookmark.name);
-  io("position", bookmark.camera.position);
-  io("target", bookmark.camera.target);
-  io("up", bookmark.camera.up);
-  io("fov", bookmark.camera.fov);
-  io("orthographic", bookmark.camera.orthographic);
+  lay_out(io, bookmark.camera);
 }
 
 void lay_out(auto& io, formats::ObjMarker& marker) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <optional>
 
 #include "moulage/core/context.h"
 #include "moulage/scene/scene.h"
@@ -11,7 +11,7 @@ namespace moulage {
 /// What a .moulage file holds. docs/project-format.md describes the file.
 struct Project {
   Scene scene;
-  std::string editor_state;  ///< The editor's own, such as its camera. The engine only keeps it.
+  std::optional<Camera> view;  ///< Where the editor looked
 };
 
 /// The scene comes back bit for bit, with its objects in the same order, though not always with

@@ -60,7 +60,7 @@ class Reader {
     std::vector<Object> objects;
     record_ = &manifest;
     (*this)("objects", objects);
-    (*this)("editor", project.editor_state);
+    (*this)("view", project.view);
     (*this)("bookmarks", project.scene.bookmarks.edit());
     check_hierarchy(objects);
     // A child may come before its parent.

@@ -33,11 +33,13 @@ class Writer {
       }
       objects.push_back(encode(object));
     }
-    manifest_ = {
-        {"objects", std::move(objects)},          {"geometries", std::move(geometries_.entries)},
-        {"images", std::move(images_.entries)},   {"paintings", std::move(paintings_.entries)},
-        {"sources", std::move(sources_.entries)}, {"arrays", std::move(array_table_)},
-        {"editor", encode(project.editor_state)}};
+    manifest_ = {{"objects", std::move(objects)},
+                 {"geometries", std::move(geometries_.entries)},
+                 {"images", std::move(images_.entries)},
+                 {"paintings", std::move(paintings_.entries)},
+                 {"sources", std::move(sources_.entries)},
+                 {"arrays", std::move(array_table_)},
+                 {"view", encode(project.view)}};
     manifest_["bookmarks"] = encode(std::vector(scene.bookmarks.begin(), scene.bookmarks.end()));
   }
 
