@@ -4,6 +4,7 @@
 #include "moulage/formats/project/project.h"
 #include "moulage/ops/camera_field.h"
 #include "moulage/ops/operation.h"
+#include "moulage/ops/workbench.h"
 #include "moulage/scene/census.h"
 
 namespace moulage::ops {

@@ -1,4 +1,3 @@
 add_executable(fuzz main.cpp parsers.cpp)
-target_include_directories(fuzz PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz PRIVATE moulage::tools moulage_settings)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

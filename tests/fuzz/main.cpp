@@ -8,7 +8,7 @@
 #include "moulage/core/error.h"
 #include "moulage/core/files.h"
 #include "moulage/formats/json.h"
-#include "tests/fuzz/parsers.h"
+#include "parsers.h"
 
 namespace {
 

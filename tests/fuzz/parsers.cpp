@@ -1,4 +1,4 @@
-#include "tests/fuzz/parsers.h"
+#include "parsers.h"
 
 #include <nlohmann/json.hpp>
 
@@ -105,6 +105,7 @@ std::vector<project::Rows<Byte>> arrays_of(std::string_view manifest,
   }
   bytes.resize(total);
   std::vector<project::Rows<Byte>> arrays;
+  arrays.reserve(shapes.size());
   unsigned char* next = bytes.data();
   for (const auto [size, stride] : shapes) {
     arrays.push_back({{std::exchange(next, next + size), size}, stride});

@@ -197,7 +197,7 @@ Scene read_gltf(const std::filesystem::path& path, const Context& context) {
 
 bool hidden_by_gltf(const Object& object) {
   const gltf::ImportedFile* file = gltf::file_of(object.origin);
-  return file && object.origin.index < file->document[gltf::List::Nodes].size() &&
+  return file && size_t(object.origin.index) < file->document[gltf::List::Nodes].size() &&
          !gltf::is_visible(file->document[gltf::List::Nodes][object.origin.index]);
 }
 
