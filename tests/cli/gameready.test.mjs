@@ -55,9 +55,10 @@ test('gameready and bake', async (t) => {
     const steps = h.runSteps(at, [
       { op: 'import', path: 'high.ply', name: 'rock' },
       { op: 'gameready', object: 'rock', name: 'asset', triangles: 100, size: 128, maps: ['normal'] },
-      { op: 'export', path: 'both.glb' },
+      { op: 'export', path: 'asset.glb' },
+      { op: 'export', path: 'both.glb', hidden: true },
     ]);
-    assert.equal(steps.at(-1).triangles, 81920 + 100);
+    assert.deepEqual(steps.slice(2).map((step) => step.triangles), [100, 81920 + 100]);
   });
 
   await t.test('bake adds maps to the low model, and writes those that glTF cannot hold beside it', async () => {
