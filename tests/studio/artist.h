@@ -157,7 +157,11 @@ class Artist : public testing::Test {
   }
 
   /// The scene as it is drawn now, with one sample to a pixel.
-  QImage picture() { return view.grabFramebuffer(); }
+  QImage picture() {
+    const QImage drawn = view.grabFramebuffer();
+    // A smooth frame may have been due.
+    return view.is_settled() ? view.grabFramebuffer() : drawn;
+  }
   QColor color_at(Vec2 pixel) {
     pixel *= view.devicePixelRatio();
     return picture().pixelColor(pixel.x, pixel.y);
