@@ -21,8 +21,8 @@ double milliseconds_a_frame(int frames, const Step& step) {
 
 int main(int argc, char** argv) {
   using namespace moulage;
-  const int side = argc > 1 ? std::atoi(argv[1]) : 50;
-  const int frames = argc > 2 ? std::atoi(argv[2]) : 180;
+  const int side = argc > 1 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 50;
+  const int frames = argc > 2 ? static_cast<int>(std::strtol(argv[2], nullptr, 10)) : 180;
   const char* separator = "[";
   for (const test::SpringScene& scene : test::classic_scenes(side)) {
     const auto time_engine = [&](const Context& context) {

@@ -41,12 +41,12 @@ int main(int argc, char** argv) {
   using Clock = std::chrono::steady_clock;
   if (argc != 4) return std::fputs("usage: bench_tangents MESH THREADS SECONDS\n", stderr), 2;
   const test::Soup soup = test::read_soup(argv[1]);
-  const Context context({.threads = std::atoi(argv[2])});
+  const Context context({.threads = static_cast<int>(std::strtol(argv[2], nullptr, 10))});
   const TangentInput input = soup.input();
   std::vector<float> tangents(4 * input.corner_count());
 
   const size_t bytes_before = peak_bytes = heap_bytes.load();
-  const auto until = Clock::now() + std::chrono::duration<double>(std::atof(argv[3]));
+  const auto until = Clock::now() + std::chrono::duration<double>(std::strtod(argv[3], nullptr));
   auto best = std::chrono::duration<double>::max();
   for (int runs = 0; runs < 2 || Clock::now() < until; ++runs) {
     const Clock::time_point start = Clock::now();
