@@ -25,7 +25,7 @@ constexpr double largest_number = 1e15;
 std::string quoted(const Json& value) {
   constexpr size_t longest = 60;
   if (value.is_object()) return "an object";
-  const std::string dump = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string dump = value.dump(-1, ' ', false, Json::error_handler_t::replace);
   if (dump.size() <= longest) return dump;
   return value.is_array() ? text("a list of {}", value.size()) : "a long text";
 }
@@ -105,6 +105,7 @@ class Checker {
     const auto found = scope_.variables.find(name);
     if (found == scope_.variables.end()) {
       std::vector<std::string> known;
+      known.reserve(scope_.variables.size());
       for (const auto& each : scope_.variables) known.push_back(each.first);
       refuse(text("the variable \"{0}\" has no value; give --set {0}=VALUE{1}", name,
                   known.empty() ? "" : ", or " + suggestion(name, known)));
@@ -231,6 +232,7 @@ class Checker {
     for (const auto& item : value.items()) {
       if (std::ranges::count(field.parts, item.key(), &Field::name) > 0) continue;
       std::vector<std::string> names;
+      names.reserve(field.parts.size());
       for (const Field& part : field.parts) names.push_back(part.name);
       refuse(text("unknown field {}; {}", quoted(Json(item.key())), suggestion(item.key(), names)));
     }
