@@ -41,7 +41,8 @@ class Pairs {
 
   void append(Flags chosen, const Closest& at, Float distance, Flags likely,
               std::vector<Meeting>& to) const {
-    Lanes<float> weight[4], normal[3], wanted;
+    // GCC stores to these as if they were aligned, and under its sanitizer they otherwise are not.
+    alignas(64) Lanes<float> weight[4], normal[3], wanted;
     for (size_t k = 0; k < 4; ++k) store(at.weight[k], weight[k], 0);
     store(at.normal, normal, 0);
     store(distance, wanted, 0);
