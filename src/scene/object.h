@@ -21,7 +21,7 @@ struct Object {
   std::string name;
   ObjectId parent = no_object;
   Mat4 parent_from_object{1};
-  bool visible = true;  ///< Hiding an object hides its children, in pictures; exports keep it
+  bool visible = true;  ///< Hiding an object hides its children
 
   Geometry geometry;
   std::vector<Material> materials;  ///< By the mesh's slots; a missing one is the default
