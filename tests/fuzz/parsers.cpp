@@ -94,6 +94,8 @@ std::vector<project::Rows<Byte>> arrays_of(std::string_view manifest,
   try {
     const auto json = parse_json(manifest);
     for (const auto& array : json.at("arrays")) {
+      if (!array.at("bytes").is_number_unsigned()) break;
+      if (!array.at("stride").is_number_unsigned()) break;
       const size_t size = array.at("bytes"), stride = array.at("stride");
       if (size > 1 << 20 || stride == 0 || stride > project::max_stride || size % stride != 0)
         break;
