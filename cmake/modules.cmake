@@ -18,6 +18,9 @@ function(moulage_module name)
 
   add_library(moulage_${name} STATIC ${sources})
   add_library(moulage::${name} ALIAS moulage_${name})
+  # For shared objects such as the Python module, with no loss of inlining.
+  set_target_properties(moulage_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(moulage_${name} PRIVATE -fno-semantic-interposition)
   target_compile_features(moulage_${name} PUBLIC cxx_std_20)
   target_include_directories(moulage_${name} PUBLIC "$<BUILD_INTERFACE:${include_root}>")
   target_link_libraries(moulage_${name} PUBLIC ${arg_PUBLIC} PRIVATE moulage_settings ${arg_PRIVATE})
