@@ -11,11 +11,28 @@
 #include <utility>
 
 #include "moulage/core/error.h"
+#include "moulage/core/function_ref.h"
 #include "moulage/core/names.h"
 
 namespace moulage {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* open_files = "/proc/self/fd";
+
+/// Tries hidden names until `create` finds one that is free. Empty if it fails for another reason.
+fs::path claim_name(const fs::path& folder, FunctionRef<int(const char*)> create) {
+  static std::atomic<unsigned> drafts;
+  while (true) {
+    fs::path name = folder / text(".moulage-{}-{}.part", getpid(), drafts++);
+    if (create(name.c_str()) >= 0) return name;
+    if (errno != EEXIST) return {};
+  }
+}
+
+}  // namespace
 
 Bytes read_file(const fs::path& path) {
   const auto close = [](FILE* file) { std::fclose(file); };
@@ -53,11 +70,16 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     fail("{}: cannot write it: it is {}", path_.string(),
          S_ISDIR(old.st_mode) ? "a folder" : "not a plain file");
   }
-  static std::atomic<unsigned> drafts;
-  do {
-    draft_ = destination_.parent_path() / text(".moulage-{}-{}.part", getpid(), drafts++);
-    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  } while (descriptor_ < 0 && errno == EEXIST);
+  // A file with no name vanishes with its writer, even one that is killed. Naming it later takes
+  // /proc, and some file systems have no such files.
+  if (access(open_files, X_OK) == 0) {
+    descriptor_ = open(destination_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  }
+  if (descriptor_ < 0) {
+    draft_ = claim_name(destination_.parent_path(), [&](const char* name) {
+      return descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    });
+  }
   if (descriptor_ < 0) fail_to_write();
   if (replaces) fchmod(descriptor_, old.st_mode & 0777);
 }
@@ -80,6 +102,13 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::commit(Durable durable) {
   if (durable == Durable::Yes && fsync(descriptor_) != 0) fail_to_write();
+  if (draft_.empty()) {
+    const std::string nameless = text("{}/{}", open_files, descriptor_);
+    draft_ = claim_name(destination_.parent_path(), [&](const char* name) {
+      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+    });
+    if (draft_.empty()) fail_to_write();
+  }
   if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write();
   if (std::rename(draft_.c_str(), destination_.c_str()) != 0) fail_to_write();
   draft_.clear();

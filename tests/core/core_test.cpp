@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <numeric>
 
@@ -107,6 +110,16 @@ TEST(OutputFile, AppearsWholeOrNotAtAll) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path.parent_path()), {}), 1);
   write_file(path, "new");
   EXPECT_EQ(as_text(read_file(path).span()), "new");
+}
+
+TEST(OutputFile, HasNoNameForAKillToLeaveBehind) {
+  const test::ScratchFolder folder;
+  const int probe = open(folder.path().c_str(), O_WRONLY | O_TMPFILE, 0600);
+  if (probe < 0) GTEST_SKIP() << "this file system has no nameless files";
+  close(probe);
+  OutputFile file(folder / "a.txt");
+  file.write("half");
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 TEST(Files, ErrorsNameThePathAndTheCause) {

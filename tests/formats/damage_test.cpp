@@ -1,5 +1,9 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <random>
 
+#include "moulage/formats/common/mapped_file.h"
 #include "moulage/mesh/primitives.h"
 #include "tests/formats/model_fixture.h"
 
@@ -7,6 +11,20 @@ namespace moulage {
 namespace {
 
 using Damage = test::ModelFiles;
+
+TEST_F(Damage, AWriterWaitsForAFileThatIsBeingRead) {
+  const auto path = folder.write("a.obj", std::string(100'000, '#'));
+  const int probe = open(path.c_str(), O_RDONLY);
+  const bool has_leases = fcntl(probe, F_SETLEASE, F_RDLCK) == 0;
+  close(probe);
+  if (!has_leases) GTEST_SKIP() << "this file system has no leases";
+  {
+    const formats::MappedFile file(path);
+    EXPECT_EQ(open(path.c_str(), O_WRONLY | O_TRUNC | O_NONBLOCK), -1);
+    EXPECT_EQ(file.bytes().back(), '#');
+  }
+  EXPECT_EQ(close(open(path.c_str(), O_WRONLY | O_TRUNC | O_NONBLOCK)), 0);
+}
 
 // Anything but a valid mesh or an Error fails this test, as does any report from a sanitizer.
 TEST_F(Damage, GivesAValidMeshOrAnError) {

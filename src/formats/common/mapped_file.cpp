@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 
 #include "moulage/core/error.h"
@@ -13,14 +14,18 @@ namespace moulage::formats {
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
   std::error_code error;
-  size_ = std::filesystem::file_size(path, error);  // It fails for all but plain files.
+  (void)std::filesystem::file_size(path, error);  // It fails for all but plain files.
   if (error) fail("cannot read it: {}", error.message());
-  if (size_ == 0) fail("the file is empty");
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  void* mapping =
-      descriptor < 0 ? MAP_FAILED : mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (descriptor < 0) fail("cannot read it: {}", std::strerror(errno));
+  // A lease makes a program that would overwrite the file wait until the mapping is gone, since
+  // reading past a new end is fatal. Its notice becomes a signal that is ignored by default.
+  if (fcntl(descriptor, F_SETSIG, SIGURG) == 0) fcntl(descriptor, F_SETLEASE, F_RDLCK);
+  size_ = lseek(descriptor, 0, SEEK_END);
+  void* mapping = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
   const int reason = errno;
-  if (descriptor >= 0) close(descriptor);
+  close(descriptor);
+  if (size_ == 0) fail("the file is empty");
   if (mapping == MAP_FAILED) fail("cannot read it: {}", std::strerror(reason));
   data_ = static_cast<char*>(mapping);
 }
