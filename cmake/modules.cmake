@@ -1,16 +1,36 @@
+include(GNUInstallDirs)
+include("${CMAKE_CURRENT_LIST_DIR}/needs.cmake")
+
 # Settings that every target of ours shares.
 add_library(moulage_settings INTERFACE)
 target_compile_options(moulage_settings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
   # The same bits on every SIMD target: never fuse a multiplication with an addition.
-  -ffp-contract=off -fno-math-errno)
+  -ffp-contract=off -fno-math-errno
+  # CMake's default is no optimisation, under which kernels are many times slower.
+  $<$<CONFIG:>:-O2 -DNDEBUG>)
 
-# moulage_module(NAME [PUBLIC target...] [PRIVATE target...])
+# moulage_module(NAME [PACKAGES "find_package arguments"...] [PUBLIC target...] [PRIVATE target...])
 #
 # Makes moulage::NAME from the calling folder. Its headers are "moulage/NAME/…", under an include
 # root of their own, so a module that does not link to it cannot include them either.
-function(moulage_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+# If a package is absent and the program is not wanted, it leaves the calling file instead.
+macro(moulage_module name)
+  cmake_parse_arguments(arg "" "" "PACKAGES;PUBLIC;PRIVATE" ${ARGN})
+  set(needs ${arg_PUBLIC} ${arg_PRIVATE})
+  list(FILTER needs INCLUDE REGEX "^moulage::")
+  list(APPEND needs ${arg_PACKAGES})
+  moulage_find_needs(${name} ${needs})
+  get_property(lacks GLOBAL PROPERTY moulage_${name}_lacks)
+  list(JOIN lacks ", " lacks)
+  if(lacks AND (MOULAGE_PROGRAM OR "${name}" STREQUAL core))
+    message(FATAL_ERROR "moulage::${name} needs packages that were not found: ${lacks}. "
+      "See ${PROJECT_SOURCE_DIR}/docs/cpp.md.")
+  elseif(lacks)
+    message(STATUS "Leaving out moulage::${name}, which needs ${lacks}")
+    return()
+  endif()
+
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   set(include_root "${PROJECT_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${include_root}/moulage")
@@ -23,5 +43,8 @@ function(moulage_module name)
   target_compile_options(moulage_${name} PRIVATE -fno-semantic-interposition)
   target_compile_features(moulage_${name} PUBLIC cxx_std_20)
   target_include_directories(moulage_${name} PUBLIC "$<BUILD_INTERFACE:${include_root}>")
-  target_link_libraries(moulage_${name} PUBLIC ${arg_PUBLIC} PRIVATE moulage_settings ${arg_PRIVATE})
-endfunction()
+  target_link_libraries(moulage_${name}
+    PUBLIC ${arg_PUBLIC} PRIVATE $<BUILD_LOCAL_INTERFACE:moulage_settings> ${arg_PRIVATE})
+
+  set_target_properties(moulage_${name} PROPERTIES EXPORT_NAME ${name} MOULAGE_NEEDS "${needs}")
+endmacro()

@@ -1,4 +1,3 @@
-find_package(embree 4 CONFIG REQUIRED)
-
 moulage_module(bake
+  PACKAGES "embree 4 CONFIG"
   PUBLIC moulage::mesh moulage::image PRIVATE moulage::spatial moulage::tangents embree)

@@ -1,10 +1,6 @@
-find_package(fmt CONFIG REQUIRED GLOBAL)
-find_package(hwy CONFIG REQUIRED GLOBAL)
-find_package(TBB CONFIG REQUIRED)
-find_path(GLM_INCLUDE_DIR glm/glm.hpp REQUIRED)
-
-moulage_module(core PUBLIC fmt::fmt hwy::hwy PRIVATE TBB::tbb)
-target_include_directories(moulage_core SYSTEM PUBLIC "${GLM_INCLUDE_DIR}")
+moulage_module(core
+  PACKAGES "fmt CONFIG" "hwy CONFIG" "glm CONFIG" "TBB CONFIG"
+  PUBLIC fmt::fmt hwy::hwy glm::glm-header-only PRIVATE TBB::tbb)
 
 # Kernels are compiled for AVX-512, AVX2 and the baseline. Other x86 targets add build time and no
 # speed, and kernels rely on vectors of a fixed size that hold at least two doubles.

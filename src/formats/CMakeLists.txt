@@ -1,13 +1,6 @@
-find_package(nlohmann_json CONFIG REQUIRED GLOBAL)
-find_package(PNG REQUIRED)
-find_package(libjpeg-turbo CONFIG REQUIRED)
-find_package(WebP CONFIG REQUIRED)
-find_package(libdeflate CONFIG REQUIRED)
-find_package(zstd CONFIG REQUIRED)
-find_package(draco CONFIG REQUIRED GLOBAL)
-find_package(meshoptimizer CONFIG REQUIRED GLOBAL)
-
 moulage_module(formats
+  PACKAGES "nlohmann_json CONFIG" PNG "libjpeg-turbo CONFIG" "WebP CONFIG" "libdeflate CONFIG"
+    "zstd CONFIG" "draco CONFIG" "meshoptimizer CONFIG"
   PUBLIC moulage::scene nlohmann_json::nlohmann_json
   PRIVATE moulage::tangents PNG::PNG libjpeg-turbo::turbojpeg WebP::webpdecoder
     libdeflate::libdeflate_shared zstd::libzstd_shared draco::draco meshoptimizer::meshoptimizer)

@@ -1,6 +1,5 @@
-find_package(TBB CONFIG REQUIRED)  # OpenSubdiv's targets name it without finding it.
-find_package(OpenSubdiv CONFIG REQUIRED)
-find_package(meshoptimizer CONFIG REQUIRED GLOBAL)
-
-moulage_module(remesh PUBLIC moulage::mesh
+moulage_module(remesh
+  # OpenSubdiv's targets name TBB without finding it.
+  PACKAGES "TBB CONFIG" "OpenSubdiv CONFIG" "meshoptimizer CONFIG"
+  PUBLIC moulage::mesh
   PRIVATE moulage::spatial OpenSubdiv::osdCPU meshoptimizer::meshoptimizer)

@@ -1,7 +1,5 @@
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-find_package(meshoptimizer CONFIG REQUIRED GLOBAL)
-
 moulage_module(render
+  PACKAGES "OpenGL COMPONENTS OpenGL EGL" "meshoptimizer CONFIG"
   PUBLIC moulage::formats
   PRIVATE moulage::tangents meshoptimizer::meshoptimizer OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
 

@@ -1,3 +1,1 @@
-find_package(Eigen3 CONFIG REQUIRED)
-
-moulage_module(unwrap PUBLIC moulage::mesh PRIVATE Eigen3::Eigen)
+moulage_module(unwrap PACKAGES "Eigen3 CONFIG" PUBLIC moulage::mesh PRIVATE Eigen3::Eigen)
