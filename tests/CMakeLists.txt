@@ -66,4 +66,11 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
     set_tests_properties(package.${name} PROPERTIES LABELS package FIXTURES_REQUIRED npm_package)
   endforeach()
   set_tests_properties(package.browser PROPERTIES SKIP_REGULAR_EXPRESSION "chromium is not on PATH")
+
+  # The archive and the C++ libraries, each installed outside the checkout.
+  foreach(name IN ITEMS archive cpp)
+    add_test(NAME package.${name}
+      COMMAND "${NODE_PROGRAM}" --test "${CMAKE_CURRENT_SOURCE_DIR}/packages/${name}.test.mjs")
+    set_tests_properties(package.${name} PROPERTIES LABELS package)
+  endforeach()
 endif()

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.h"
+#include "completion.h"
 #include "moulage/core/heap.h"
 #include "moulage/core/names.h"
 #include "moulage/core/simd.h"
@@ -31,6 +32,10 @@ class CommandLine {
   int run(int argc, char** argv) {
     Terminal terminal;
     try {
+      if (argc > 1 && std::string_view(argv[1]) == "--complete") {
+        terminal.print(completions(app_, {argv + 2, argv + argc}));
+        return Done;
+      }
       app_.parse(argc, argv);
       if (!chosen_) throw UsageError("no command was given\n\n" + app_.help());
       chosen_(terminal, terminal.context(threads_));
@@ -198,13 +203,12 @@ class CommandLine {
                                 const char* group) {
     for (const ops::Field& field : ops::find_operation(operation).fields) {
       if (own.contains(field.name)) continue;
-      std::string name = "--" + field.name;
-      std::ranges::replace(name, '_', '-');
       const auto keep = [&fields, key = field.name](const std::string& value) {
         fields[key] = value;
       };
       CLI::Option* option =
-          command.add_option_function<std::string>(name, keep, ops::field_help(field))
+          command
+              .add_option_function<std::string>(option_name(field), keep, ops::field_help(field))
               ->option_text("VALUE")
               ->group(group);
       // Alone, a switch is on.

@@ -4,6 +4,12 @@
 
 namespace moulage::cli {
 
+std::string option_name(const ops::Field& field) {
+  std::string name = "--" + field.name;
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
 ops::Call typed_call(std::string_view operation, const TypedFields& fields) {
   ops::Scope scope{.has_other_objects = true};
   std::string step = text(R"({{"op": "{}")", operation);

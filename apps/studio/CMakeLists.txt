@@ -15,6 +15,8 @@ foreach(name IN LISTS icons)
   file(READ "node_modules/lucide-static/icons/${name}.svg" svg)
   string(APPEND pairs "{\"${name}\", R\"svg(${svg})svg\"},\n")
 endforeach()
+file(READ desktop/moulage.svg svg)
+string(APPEND pairs "{\"moulage\", R\"svg(${svg})svg\"},\n")
 file(CONFIGURE OUTPUT icon_files.inc CONTENT "@pairs@" @ONLY)
 
 # Qt's headers take most of the compile time, so the window is compiled as one file.
@@ -23,8 +25,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(studio STATIC ${sources})
 set_target_properties(studio PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(studio PUBLIC -O1)
-target_compile_definitions(studio PUBLIC
-  QT_NO_KEYWORDS MOULAGE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+target_compile_definitions(studio PUBLIC QT_NO_KEYWORDS)
 target_include_directories(studio PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(studio PUBLIC
   moulage::tools moulage::render moulage_settings Qt6::Widgets Qt6::OpenGLWidgets Qt6::Svg)
@@ -37,3 +38,14 @@ target_link_options(studio PUBLIC
 add_executable(moulage-studio main.cpp)
 set_target_properties(moulage-studio PROPERTIES SKIP_BUILD_RPATH ON)
 target_link_libraries(moulage-studio PRIVATE studio)
+
+# Studio looks for the examples in ../share/moulage, here as when it is installed.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/moulage")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/examples" "${PROJECT_BINARY_DIR}/share/moulage/examples"
+  SYMBOLIC)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+install(TARGETS moulage-studio)
+install(FILES desktop/moulage.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
+install(FILES desktop/moulage.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
+install(FILES desktop/moulage.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages")

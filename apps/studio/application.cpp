@@ -25,6 +25,7 @@ void prepare_application() {
   QSurfaceFormat::setDefaultFormat(format);
   QApplication::setOrganizationName("Moulage");
   QApplication::setApplicationName("Studio");
+  QApplication::setDesktopFileName("moulage");
 }
 
 void set_up_application() {

@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include <QAbstractButton>
+#include <QCoreApplication>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QSettings>
@@ -25,8 +26,12 @@ QStringList Files::recent() {
   return paths;
 }
 
+QString Files::examples_folder() {
+  return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/moulage/examples");
+}
+
 void Files::remember(const QString& path) {
-  if (path.startsWith(MOULAGE_EXAMPLES)) return;
+  if (path.startsWith(examples_folder())) return;
   QStringList paths = QStringList(QFileInfo(path).absoluteFilePath()) + recent();
   paths.removeDuplicates();
   QSettings().setValue("recent", paths.mid(0, 5));

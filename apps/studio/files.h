@@ -17,6 +17,7 @@ class Files {
   [[nodiscard]] QString title() const { return title_; }
   /// Those that still exist, newest first.
   [[nodiscard]] static QStringList recent();
+  [[nodiscard]] static QString examples_folder();
 
   // Each of these first offers to save work that would be lost.
   void start_with(tools::Shape shape);

@@ -66,7 +66,8 @@ QWidget* make_start_page(Shell& shell, Files& files) {
     return button;
   };
   QBoxLayout* examples = file_list(*lists, "Examples");
-  for (const QFileInfo& file : QDir(MOULAGE_EXAMPLES).entryInfoList({"*.json"}, QDir::Files)) {
+  for (const QFileInfo& file :
+       QDir(Files::examples_folder()).entryInfoList({"*.json"}, QDir::Files)) {
     const std::string name = file.baseName().replace('-', ' ').toStdString();
     examples->addWidget(opener(to_qt(tools::title_of(name)), "file-json", file.filePath()));
   }

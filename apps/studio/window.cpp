@@ -14,7 +14,7 @@
 namespace moulage::studio {
 
 Window::Window() {
-  setWindowIcon(icon_named("apple"));
+  setWindowIcon(icon_named("moulage"));
   setAcceptDrops(true);
   resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
   auto* layers = new QStackedLayout(this);
