@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <chrono>
 
 #include "commands.h"
 #include "moulage/core/files.h"
 #include "moulage/core/names.h"
 #include "moulage/formats/model_file.h"
 #include "moulage/ops/bake_summary.h"
-#include "moulage/ops/session.h"
+#include "moulage/ops/file_steps.h"
 
 namespace moulage::cli {
 namespace {
@@ -18,50 +17,19 @@ bool holds_maps(const fs::path& path) {
   return extension == ".glb" || extension == ".gltf" || extension == ".moulage";
 }
 
-/// Keeps the figures and the time of each step, for --report.
-class Job {
+/// Steps that end in a summary, and in the file that --report names.
+class Job : public ops::FileSteps {
  public:
-  Job(const std::string& report_path, const Context& context) : context_(context) {
+  Job(const std::string& report_path, const Context& context) : FileSteps(context) {
     if (!report_path.empty()) report_.emplace(report_path);
-  }
-
-  /// Progress goes on up to `until`.
-  void step(std::string name, double until, FunctionRef<ops::Figures(const Context&)> work) {
-    const auto start = std::chrono::steady_clock::now();
-    ops::Figures figures = work(context_.part("", std::exchange(done_, until), until));
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    steps_.push_back({std::move(name), time.count(), std::move(figures)});
-  }
-
-  Scene read(const std::string& path, const FileAxes& axes, double until) {
-    Scene scene;
-    step("import", until, [&](const Context& context) {
-      scene = read_model(path, context, axes);
-      return ops::Figures();
-    });
-    return scene;
-  }
-
-  Scene apply(Scene scene, const ops::Call& call) {
-    ops::Session session(std::move(scene), 0);
-    step(call.operation->name, 0.98,
-         [&](const Context& within) { return session.apply(call, within); });
-    return session.scene();
-  }
-
-  void write(const Scene& scene, const std::string& path) {
-    step("export", 1, [&](const Context& context) {
-      write_model(scene, path, {}, context);
-      return ops::Figures{{"path", path}};
-    });
   }
 
   void finish(Terminal& terminal) {
     if (report_) {
-      report_->write(ops::report_json(steps_));
+      report_->write(ops::report_json(reports()));
       report_->commit();
     }
-    for (const ops::StepReport& each : steps_) {
+    for (const ops::StepReport& each : reports()) {
       for (const auto& [name, value] : ops::bake_summary(each.figures)) {
         terminal.print(text("{:<15}{}\n", name, value));
       }
@@ -72,28 +40,12 @@ class Job {
   }
 
  private:
-  const Context& context_;
   std::optional<OutputFile> report_;
-  std::vector<ops::StepReport> steps_;
-  double done_ = 0;
 };
 
-/// The operation, checked. What a model cannot hold goes into files beside it.
-ops::Call checked(std::string_view operation, TypedFields fields, const fs::path& output) {
-  if (const auto maps = fields.find("maps"); maps != fields.end()) {
-    std::string list = R"([")";
-    for (const char c : maps->second) {
-      if (c != ' ') list += c == ',' ? std::string(R"(", ")") : std::string(1, c);
-    }
-    maps->second = list + R"("])";
-  }
+ops::Call checked(std::string_view operation, const TypedFields& fields, const fs::path& output) {
   try {
-    return typed_call(operation, fields);
-  } catch (const Error&) {
-    fields.try_emplace("images", fs::path(output).replace_extension().string() + "_{map}.png");
-  }
-  try {
-    return typed_call(operation, fields);
+    return ops::baking_call(operation, fields, output);
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
@@ -144,13 +96,7 @@ void GameReady::operator()(Terminal& terminal, const Context& context) const {
   }
   const ops::Call call = checked("gameready", fields, output);
   Job job(report, context);
-  Scene scene = job.read(input, axes, 0.05);
-  for (const ObjectId id : scene.objects()) {
-    if (!scene.contains(id) || scene[id].visible) continue;
-    context.warn(text("\"{}\" is hidden, so it is left out", scene[id].name));
-    scene.remove(id);
-  }
-  job.write(job.apply(std::move(scene), call), output);
+  job.make_asset(input, axes, call, output);
   job.finish(terminal);
 }
 

@@ -7,11 +7,13 @@
 
 #include "moulage/core/error.h"
 #include "moulage/formats/axes.h"
+#include "moulage/ops/typed_fields.h"
 #include "terminal.h"
-#include "typed_fields.h"
 
 /// Each command is its parsed options and a function that carries it out.
 namespace moulage::cli {
+
+using ops::TypedFields;
 
 /// Options that do not fit together, which is exit status 2.
 class UsageError : public Error {
@@ -19,11 +21,27 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// From a list of NAME=VALUE.
+[[nodiscard]] TypedFields read_settings(const std::vector<std::string>& settings);
+
 struct Run {
   std::string recipe;
   std::string output_folder;
   std::vector<std::string> settings;  ///< NAME=VALUE
   std::string report;
+
+  void operator()(Terminal& terminal, const Context& context) const;
+};
+
+struct Batch {
+  std::string task;
+  std::vector<std::string> inputs;
+  std::string output_folder;
+  std::vector<std::string> settings;  ///< NAME=VALUE
+  std::string report;
+  TypedFields fields;
+  bool force = false;
+  int jobs = 0;
 
   void operator()(Terminal& terminal, const Context& context) const;
 };

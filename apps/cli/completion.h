@@ -1,14 +1,21 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "moulage/ops/operation.h"
-#include "typed_fields.h"
 
 namespace moulage::cli {
+
+/// Such as "--ao-size".
+inline std::string option_name(const ops::Field& field) {
+  std::string name = "--" + field.name;
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
 
 /// What could follow `before`, the words after the program's name. Nothing where a file could.
 inline std::vector<std::string> words_after(CLI::App& program, std::span<char*> before,

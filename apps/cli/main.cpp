@@ -7,6 +7,7 @@
 #include "moulage/core/simd.h"
 #include "moulage/core/version.h"
 #include "moulage/formats/side_files.h"
+#include "moulage/ops/batch/workers.h"
 #include "moulage/ops/help.h"
 
 namespace moulage::cli {
@@ -25,6 +26,7 @@ class CommandLine {
     add_file_commands();
     add_picture_commands();
     add_bake_commands();
+    add_batch_command();
     add("studio", "Open the editor", studio_)
         .add_option("file", studio_.file, "A project, a model, a recipe or a classic cloth scene");
   }
@@ -97,9 +99,7 @@ class CommandLine {
     run.add_option("--out-dir", run_.output_folder,
                    "Where outputs go; by default the current folder")
         ->option_text("DIR");
-    run.add_option("--set", run_.settings, "Give ${NAME} a value; may be repeated")
-        ->option_text("NAME=VALUE")
-        ->allow_extra_args(false);
+    add_set_option(run, run_.settings);
     add_report_option(run, run_.report);
 
     CLI::App& ops = add("ops", "List the operations that recipes can use", ops_);
@@ -188,6 +188,32 @@ class CommandLine {
     add_field_options(bake, "bake", {"object", "high", "cage"}, bake_.fields, "SETTINGS");
   }
 
+  void add_batch_command() {
+    CLI::App& batch = add("batch", "Run a recipe or gameready over many files", batch_);
+    batch.add_option("task", batch_.task, "gameready, or a recipe that uses ${input} and ${name}")
+        ->required();
+    batch.add_option("inputs", batch_.inputs, "Files, and folders of models")->required();
+    batch.add_option("-o,--out-dir", batch_.output_folder, "Where outputs go")
+        ->option_text("DIR")
+        ->required();
+    add_set_option(batch, batch_.settings);
+    batch.add_flag("--force", batch_.force, "Make finished outputs again");
+    batch.add_option("--jobs", batch_.jobs, "Files at a time; by default one for each thread")
+        ->option_text("N")
+        ->check(CLI::Range(1, 1024));
+    add_report_option(batch, batch_.report);
+    for (const ops::Field& field : ops::batch::file_fields().parts) {
+      add_field_option(batch, field, batch_.fields, "GAMEREADY");
+    }
+    add_field_options(batch, "gameready", {"object", "name", "images"}, batch_.fields, "GAMEREADY");
+  }
+
+  static void add_set_option(CLI::App& command, std::vector<std::string>& settings) {
+    command.add_option("--set", settings, "Give ${NAME} a value; may be repeated")
+        ->option_text("NAME=VALUE")
+        ->allow_extra_args(false);
+  }
+
   static void add_report_option(CLI::App& command, std::string& path) {
     command.add_option("--report", path, "Write each step's time and figures as JSON")
         ->option_text("FILE");
@@ -202,18 +228,21 @@ class CommandLine {
                                 const std::set<std::string>& own, TypedFields& fields,
                                 const char* group) {
     for (const ops::Field& field : ops::find_operation(operation).fields) {
-      if (own.contains(field.name)) continue;
-      const auto keep = [&fields, key = field.name](const std::string& value) {
-        fields[key] = value;
-      };
-      CLI::Option* option =
-          command
-              .add_option_function<std::string>(option_name(field), keep, ops::field_help(field))
-              ->option_text("VALUE")
-              ->group(group);
-      // Alone, a switch is on.
-      if (field.type == ops::Field::Type::Boolean) option->expected(0, 1)->default_str("true");
+      if (!own.contains(field.name)) add_field_option(command, field, fields, group);
     }
+  }
+
+  static void add_field_option(CLI::App& command, const ops::Field& field, TypedFields& fields,
+                               const char* group) {
+    const auto keep = [&fields, key = field.name](const std::string& value) {
+      fields[key] = value;
+    };
+    CLI::Option* option =
+        command.add_option_function<std::string>(option_name(field), keep, ops::field_help(field))
+            ->option_text("VALUE")
+            ->group(group);
+    // Alone, a switch is on.
+    if (field.type == ops::Field::Type::Boolean) option->expected(0, 1)->default_str("true");
   }
 
   /// The parser's complaint, or a nearer guess at what was meant.
@@ -240,6 +269,7 @@ class CommandLine {
   std::function<void(Terminal&, const Context&)> chosen_;
   int threads_ = 0;
   Run run_;
+  Batch batch_;
   Ops ops_;
   Info info_;
   Convert convert_;
@@ -256,6 +286,8 @@ class CommandLine {
 
 int main(int argc, char** argv) try {
   moulage::tune_heap();
+  if (argc == 2 && argv[1] == moulage::ops::batch::worker_argument)
+    return moulage::ops::batch::serve();
   return moulage::cli::CommandLine().run(argc, argv);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "moulage: %s\n", error.what());

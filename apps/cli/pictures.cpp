@@ -12,7 +12,7 @@ namespace {
 
 ops::Call picture_call(TypedFields fields, const std::string& path) {
   fields["path"] = path;
-  return typed_call("render", fields);
+  return ops::typed_call("render", fields);
 }
 
 }  // namespace

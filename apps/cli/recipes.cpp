@@ -5,16 +5,20 @@
 
 namespace moulage::cli {
 
-void Run::operator()(Terminal& terminal, const Context& context) const {
-  ops::RecipeOptions options{output_folder};
+TypedFields read_settings(const std::vector<std::string>& settings) {
+  TypedFields values;
   for (const std::string& setting : settings) {
     const size_t equals = setting.find('=');
     if (equals == std::string::npos || equals == 0) {
       throw UsageError(text("--set takes NAME=VALUE, not \"{}\"", setting));
     }
-    options.variables[setting.substr(0, equals)] = setting.substr(equals + 1);
+    values[setting.substr(0, equals)] = setting.substr(equals + 1);
   }
-  const ops::Recipe checked(recipe, options);
+  return values;
+}
+
+void Run::operator()(Terminal& terminal, const Context& context) const {
+  const ops::Recipe checked(recipe, {output_folder, read_settings(settings)});
 
   // A report that cannot be written is found out before the work, not after it.
   std::optional<OutputFile> report_file;

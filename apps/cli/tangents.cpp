@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "moulage/core/files.h"
+#include "moulage/ops/batch/inputs.h"
 
 namespace moulage::cli {
 namespace {
@@ -17,27 +18,6 @@ struct Job {
 
 bool is_gltf(const fs::path& path) {
   return lowercase_extension(path) == ".glb" || lowercase_extension(path) == ".gltf";
-}
-
-/// Each input file, with its path relative to the folder that was named, or else its bare name.
-std::vector<Job> find_inputs(std::span<const std::string> paths, const fs::path& output_folder) {
-  std::vector<Job> jobs;
-  for (const fs::path path : paths) {
-    if (!fs::is_directory(path)) {
-      jobs.push_back({path, path.filename()});
-      continue;
-    }
-    std::vector<fs::path> found;
-    for (fs::recursive_directory_iterator entry(path), end; entry != end; ++entry) {
-      std::error_code absent;
-      if (fs::equivalent(*entry, output_folder, absent)) entry.disable_recursion_pending();
-      if (entry->is_regular_file() && is_gltf(*entry)) found.push_back(*entry);
-    }
-    if (found.empty()) fail("{}: there is no .glb or .gltf file in this folder", path.string());
-    std::ranges::sort(found);
-    for (const fs::path& file : found) jobs.push_back({file, file.lexically_relative(path)});
-  }
-  return jobs;
 }
 
 std::vector<Job> plan(const Tangents& options) {
@@ -55,10 +35,11 @@ std::vector<Job> plan(const Tangents& options) {
     folder = last;
   }
 
-  std::vector<Job> jobs = find_inputs(inputs, folder);
+  const std::vector<std::string> extensions{".glb", ".gltf"};
+  std::vector<Job> jobs;
   std::map<fs::path, fs::path> sources;
-  for (Job& job : jobs) {
-    job.output = folder.empty() ? job.input : folder / job.output;
+  for (const auto& [path, relative] : ops::batch::find_inputs(inputs, extensions, folder)) {
+    const Job& job = jobs.emplace_back(path, folder.empty() ? path : folder / relative);
     const auto [known, is_new] = sources.emplace(job.output, job.input);
     if (!is_new && known->second != job.input) {
       fail("{} and {} would both be written to {}", known->second.string(), job.input.string(),

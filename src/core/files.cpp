@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "moulage/core/error.h"
+#include "moulage/core/file_watch.h"
 #include "moulage/core/function_ref.h"
 #include "moulage/core/names.h"
 
@@ -35,6 +36,7 @@ fs::path claim_name(const fs::path& folder, FunctionRef<int(const char*)> create
 }  // namespace
 
 Bytes read_file(const fs::path& path) {
+  FileWatch::tell(path, FileWatch::Access::Read);
   const auto close = [](FILE* file) { std::fclose(file); };
   const std::unique_ptr<FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
   struct stat status{};
@@ -112,6 +114,7 @@ void OutputFile::commit(Durable durable) {
   if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write();
   if (std::rename(draft_.c_str(), destination_.c_str()) != 0) fail_to_write();
   draft_.clear();
+  FileWatch::tell(path_, FileWatch::Access::Written);
   if (durable == Durable::No) return;
   descriptor_ = open(destination_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   // Some file systems cannot sync a folder, and say so with EINVAL.

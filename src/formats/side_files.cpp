@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "moulage/core/error.h"
+#include "moulage/core/file_watch.h"
 #include "moulage/core/names.h"
 
 namespace moulage {
@@ -81,7 +82,9 @@ Bytes read_side_file(const fs::path& model, std::string_view name) {
   const fs::path holder = check_within(named);
   fs::path path = holder;
   for (const fs::path& part : named.lexically_relative(holder)) path = entry_of(path, part);
-  path = fs::canonical(path, error);
+  const fs::path found = path;
+  path = fs::canonical(found, error);
+  if (error) FileWatch::tell(found, FileWatch::Access::Read);  // It may turn up later.
   check_within(path);
   return read_file(path);
 }

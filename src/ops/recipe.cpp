@@ -29,13 +29,7 @@ const Operation& operation_of(const Json& step) {
 
 Call checked_call(const Operation& operation, Json step, Scope& scope) {
   step.erase("op");
-  Call call{&operation, Arguments(step, operation.signature(), scope)};
-  const Value args = call.arguments.value();
-  if (operation.check) operation.check(args);
-  if (operation.adds_unnamed_objects && operation.adds_unnamed_objects(args)) {
-    scope.has_other_objects = true;
-  }
-  return call;
+  return Call::check(operation, step, scope);
 }
 
 void check_outline(const Json& recipe) {
@@ -79,6 +73,16 @@ Call Call::parse(std::string_view step, Scope& scope) {
   return checked_call(operation_of(json), json, scope);
 }
 
+Call Call::check(const Operation& operation, const Json& fields, Scope& scope) {
+  Call call{&operation, Arguments(fields, operation.signature(), scope)};
+  const Value args = call.arguments.value();
+  if (operation.check) operation.check(args);
+  if (operation.adds_unnamed_objects && operation.adds_unnamed_objects(args)) {
+    scope.has_other_objects = true;
+  }
+  return call;
+}
+
 std::string Call::json() const {
   Json step = {{"op", operation->name}};
   step.update(arguments.json());
@@ -96,6 +100,7 @@ Recipe::Recipe(const std::filesystem::path& path, const RecipeOptions& options)
       scope_.variables[item.key()] = {
           item.value().is_string() ? item.value().get<std::string>() : json, json};
     }
+    for (const auto& [name, value] : options.offered) scope_.variables[name] = {value, value};
     for (const auto& [name, value] : options.variables) scope_.variables[name] = {value, value};
 
     for (Json& step : recipe["steps"]) {
@@ -109,7 +114,12 @@ Recipe::Recipe(const std::filesystem::path& path, const RecipeOptions& options)
   });
 }
 
-std::vector<StepReport> Recipe::run(const Context& context) const {
+bool Recipe::uses(const std::string& variable) const {
+  const auto found = scope_.variables.find(variable);
+  return found != scope_.variables.end() && found->second.used;
+}
+
+std::vector<StepReport> Recipe::run(const Context& context, Scene* result) const {
   // History holds on to memory, so it is kept only for a recipe that goes back in it.
   const bool undoes = std::ranges::any_of(
       calls_, [](const Call& call) { return call.operation->moves_through_history; });
@@ -128,6 +138,7 @@ std::vector<StepReport> Recipe::run(const Context& context) const {
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     reports.push_back({call.operation->name, time.count(), std::move(figures)});
   }
+  if (result) *result = session.scene();
   return reports;
 }
 

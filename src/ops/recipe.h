@@ -17,6 +17,9 @@ inline constexpr int recipe_version = 1;
 struct Call {
   /// From a step such as {"op": "add.sphere", "radius": 2}. Throws an Error that names the fault.
   [[nodiscard]] static Call parse(std::string_view step, Scope& scope);
+  /// The same, from a JSON object of the operation's fields.
+  [[nodiscard]] static Call check(const Operation& operation, const nlohmann::ordered_json& fields,
+                                  Scope& scope);
 
   /// As a step, with its defaults, variables and paths filled in.
   [[nodiscard]] std::string json() const;
@@ -28,6 +31,7 @@ struct Call {
 struct RecipeOptions {
   std::filesystem::path output_folder;           ///< Empty: the current folder
   std::map<std::string, std::string> variables;  ///< As typed; they override the recipe's own
+  std::map<std::string, std::string> offered;    ///< Likewise, but no step need use them
 };
 
 struct StepReport {
@@ -42,12 +46,14 @@ class Recipe {
   /// Throws an Error that names the file, the step and the field at fault.
   Recipe(const std::filesystem::path& path, const RecipeOptions& options);
 
-  /// Runs the steps on an empty scene.
-  std::vector<StepReport> run(const Context& context) const;
+  /// Runs the steps on an empty scene, and leaves that in `result` if there is one.
+  std::vector<StepReport> run(const Context& context, Scene* result = nullptr) const;
 
   [[nodiscard]] const std::vector<Call>& calls() const { return calls_; }
   /// The files that the steps write.
   [[nodiscard]] const std::set<std::filesystem::path>& outputs() const { return scope_.outputs; }
+  /// Whether any step uses that variable.
+  [[nodiscard]] bool uses(const std::string& variable) const;
 
  private:
   std::filesystem::path path_;

@@ -9,10 +9,12 @@
 #include <cstring>
 
 #include "moulage/core/error.h"
+#include "moulage/core/file_watch.h"
 
 namespace moulage::formats {
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
+  FileWatch::tell(path, FileWatch::Access::Read);
   std::error_code error;
   (void)std::filesystem::file_size(path, error);  // It fails for all but plain files.
   if (error) fail("cannot read it: {}", error.message());

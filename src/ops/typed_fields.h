@@ -5,15 +5,15 @@
 
 #include "moulage/ops/recipe.h"
 
-namespace moulage::cli {
+namespace moulage::ops {
 
 /// Fields of an operation, by name, as typed.
 using TypedFields = std::map<std::string, std::string>;
 
-/// Such as "--ao-size".
-[[nodiscard]] std::string option_name(const ops::Field& field);
-
 /// The operation with those fields, checked, so that a mistyped option is named before any work.
-[[nodiscard]] ops::Call typed_call(std::string_view operation, const TypedFields& fields);
+[[nodiscard]] Call typed_call(std::string_view operation, const TypedFields& fields);
 
-}  // namespace moulage::cli
+/// Likewise for any Field::record.
+[[nodiscard]] Arguments typed_arguments(const Field& record, const TypedFields& fields);
+
+}  // namespace moulage::ops
