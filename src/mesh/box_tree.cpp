@@ -25,8 +25,10 @@ uint32_t BoxTree::build(std::span<Entry> entries, std::span<const Box> boxes) {
   const Vec3 size = centers.size();
   const int axis = size.x > std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
   const size_t half = entries.size() / 2;
-  std::ranges::nth_element(entries, entries.begin() + half, {},
-                           [&](const Entry& entry) { return entry.center[axis]; });
+  // Ties go by item, so that every standard library makes the same tree.
+  std::ranges::nth_element(entries, entries.begin() + half, {}, [&](const Entry& entry) {
+    return std::pair(entry.center[axis], entry.item);
+  });
   const uint32_t first = build(entries.first(half), boxes);
   return join(first, build(entries.subspan(half), boxes));
 }

@@ -50,10 +50,10 @@ size_t stroke_dabs(Sculptor& sculptor, const StrokeSettings& settings,
     sculptor.drag(delta, context);
     return 1;
   }
-  std::optional<Vec3> last;
+  DabStroke stroke(sculptor, settings);
   for (size_t i = 0; i < dabs.size(); ++i) {
     context.progress("sculpting", static_cast<double>(i) / dabs.size());
-    advance(sculptor, make_dab(settings, dabs[i]), last, context);
+    stroke.move_to(dabs[i], context);
   }
   return dabs.size();
 }
@@ -96,6 +96,14 @@ size_t stroke_path(Sculptor& sculptor, const StrokeSettings& settings,
     }
   }
   return count;
+}
+
+void DabStroke::move_to(const StrokePoint& point, const Context& context) {
+  if (last_ && sculptor_.brush() == Brush::Grab) {
+    sculptor_.drag(point.position - *last_, context);
+  } else {
+    advance(sculptor_, make_dab(settings_, point), last_, context);
+  }
 }
 
 ScreenStroke::ScreenStroke(Sculptor& sculptor, StrokeSettings settings, const Camera& camera,

@@ -38,6 +38,20 @@ size_t stroke_dabs(Sculptor& sculptor, const StrokeSettings& settings,
 size_t stroke_path(Sculptor& sculptor, const StrokeSettings& settings,
                    std::span<const StrokePoint> path, const Context& context);
 
+/// The same as stroke_dabs(), a dab at a time. `grab` follows the later points from the first.
+class DabStroke {
+ public:
+  DabStroke(Sculptor& sculptor, StrokeSettings settings)
+      : sculptor_(sculptor), settings_(std::move(settings)) {}
+
+  void move_to(const StrokePoint& point, const Context& context);
+
+ private:
+  Sculptor& sculptor_;
+  StrokeSettings settings_;
+  std::optional<Vec3> last_;
+};
+
 /// A stroke drawn over a camera's picture, a pointer event at a time. The result does not depend on
 /// how a straight drag is cut into events. To cancel, restore the surface from before it.
 class ScreenStroke {

@@ -102,7 +102,8 @@ void Collisions::lock_together(std::vector<Meeting> impacts, Motion& motion, con
         const uint32_t point = impact.at[k];
         if (!is_cloth(point)) {
           by = by.value_or(Vec3(0)) + travel(point) * double(std::abs(impact.weight[k]));
-        } else if (carried.try_emplace(point).second | zones.join(lead, point)) {
+        } else if (const bool is_new = carried.try_emplace(point).second;
+                   zones.join(lead, point) || is_new) {
           changed.push_back(point);
         }
       }
