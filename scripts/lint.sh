@@ -17,10 +17,10 @@ lint() {
 }
 
 lint '\.(cpp|h)$' clang-format --dry-run --Werror
-lint '\.py$' ruff check --quiet
-lint '\.py$' ruff format --quiet --diff
-lint '^(bench|scripts)/.*\.py$' mypy --no-error-summary
-lint '\.(ba)?sh$|^(scripts/archive/bin/.*|moulage|check|package|\.ci/run|bench/run|tests/js/install|tests/fuzz/run)$' shellcheck -x
+lint '\.pyi?$' ruff check --quiet
+lint '\.pyi?$' ruff format --quiet --diff
+lint '^(bench|bindings|scripts)/.*\.pyi?$' mypy --no-error-summary
+lint '\.(ba)?sh$|^(scripts/archive/bin/.*|moulage|check|package|\.ci/run|bench/run|tests/js/install|tests/(fuzz|python)/run)$' shellcheck -x
 lint '\.[cm]?js$' scripts/node_modules/.bin/eslint --config scripts/eslint.config.mjs
 lint '^(bench|bindings)/.*\.[cm]?[jt]s$' bash -c 'scripts/node_modules/.bin/tsc --project scripts'
 lint '\.cpp$' python scripts/tidy.py

@@ -73,4 +73,11 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
       COMMAND "${NODE_PROGRAM}" --test "${CMAKE_CURRENT_SOURCE_DIR}/packages/${name}.test.mjs")
     set_tests_properties(package.${name} PROPERTIES LABELS package)
   endforeach()
+
+  # The Python package. The second waits for the first, whose compiled files it then reuses.
+  foreach(source IN ITEMS wheel git)
+    add_test(NAME package.python_${source} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run" ${source})
+    set_tests_properties(package.python_${source} PROPERTIES LABELS package)
+  endforeach()
+  set_tests_properties(package.python_git PROPERTIES DEPENDS package.python_wheel)
 endif()

@@ -47,10 +47,7 @@ void check_render(const Value& args) {
 }
 
 void render_scene(Step& step) {
-  const Value object = step.args["object"];
-  const PictureOptions options = read_picture_options(step.args, step.scene);
-  const Bitmap picture = render_picture(object ? step.scene.only(step.object(object)) : step.scene,
-                                        options, step.context);
+  const Bitmap picture = draw_picture(step);
   write_file(step.args["path"].path(), as_text(encode_png(picture, step.context).span()));
   step.figures.emplace_back("device", picture_device(step.context));
 }
@@ -79,6 +76,13 @@ PictureOptions read_picture_options(const Value& args, const Scene& scene) {
   if (args["relief"]) options.relief = args["relief"].number();
   options.phong = read_phong(args);
   return options;
+}
+
+Bitmap draw_picture(const Step& step) {
+  const Value object = step.args["object"];
+  const PictureOptions options = read_picture_options(step.args, step.scene);
+  return render_picture(object ? step.scene.only(step.object(object)) : step.scene, options,
+                        step.context);
 }
 
 std::vector<Field> picture_fields() {

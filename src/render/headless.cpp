@@ -4,6 +4,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -81,6 +82,11 @@ EGLContext open_context(EGLDisplay display) {
 }  // namespace
 
 HeadlessContext::HeadlessContext(const Context& context) {
+  // A driver's threads do not come along into a forked process, which would wait for them for ever.
+  static const pid_t first_to_draw = getpid();
+  if (getpid() != first_to_draw) {
+    fail("a process that was forked after a picture cannot draw; start it by spawn or forkserver");
+  }
   static const std::vector<EGLDeviceEXT> known = (locate_drivers(context.threads()), devices());
   for (EGLDeviceEXT device : known) {
     // A display is shared by all threads, and stays open so that later pictures start at once.
