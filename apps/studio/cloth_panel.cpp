@@ -1,6 +1,8 @@
 #include <QElapsedTimer>
 
-#include "moulage/tools/commands.h"
+#include "moulage/core/error.h"
+#include "moulage/ops/fabric/live_fabric.h"
+#include "moulage/tools/cape.h"
 #include "panels.h"
 #include "theme.h"
 
@@ -26,120 +28,139 @@ void keep_time(Shell& shell, QObject* owner) {
   });
 }
 
-}  // namespace
+std::string cloth_status(tools::Editor& editor) {
+  const tools::Draping& draping = editor.draping;
+  if (draping.object() == no_object) return "Select a mesh or a figure, or add a cloth";
+  const auto count = [](size_t number, const char* what) {
+    return text("{} {}{}", number, what, number == 1 ? "" : "s");
+  };
+  std::string words =
+      text("{:.2f} s  ·  {}", draping.seconds(), count(draping.pins().size(), "pin"));
+  if (draping.is_classic()) return words;
+  if (const size_t seams = draping.setup().seams.size()) words += "  ·  " + count(seams, "seam");
+  if (!draping.run()) return words + "\n";
+  const cloth::FabricCloth& cloth = draping.run()->cloth();
+  words += text("\n{:.1f}% stretch  ·  {}", 100 * cloth.stretch().mean,
+                count(cloth.substeps(), "substep"));
+  if (draping.playing) return words;
+  return words + "  ·  " + count(cloth.crossings(editor.document().context()), "crossing");
+}
 
-void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel) {
+const char* cloth_hint(const tools::Draping& draping) {
+  switch (draping.tool) {
+    case tools::Draping::Tool::PinBrush:
+      return "Drag over the cloth to pin it. With Ctrl, the brush frees it.";
+    case tools::Draping::Tool::Needle:
+      return draping.has_half_seam()
+                 ? "Now mark the border to sew it to, on this mesh or on another."
+                 : "Click a border, or drag along a part of it. Ctrl and a click unpick a seam.";
+    case tools::Draping::Tool::Hand: break;
+  }
+  return "Click the cloth to pin it, and click a pin to free it. Drag to pull it about.";
+}
+
+void fill_cloth_rail(Shell& shell, QBoxLayout& rail) {
+  using Tool = tools::Draping::Tool;
   tools::Editor& editor = shell.editor;
   tools::Draping& draping = editor.draping;
-  const auto is_open = [&] { return draping.object() != no_object; };
-  const auto can_run = [&shell, is_open] {
-    return is_open() || (selected_object(shell) && selected_object(shell)->geometry);
-  };
+  const auto has_cloth = [&] { return draping.object() != no_object; };
+  const auto has_fabric = [&] { return draping.object() != no_object && !draping.is_classic(); };
   const auto add = [&](Command command) {
     add_tool(shell, rail, tools::Mode::Cloth, std::move(command));
   };
-  const auto play = [&] {
-    editor.ready_cloth();
-    draping.playing = !draping.playing;
+  const auto is_ready = [&] {
+    return draping.is_open() || shell.work("Preparing the cloth", [&] { draping.start(); });
   };
-  const auto step = [&] {
-    editor.ready_cloth();
+  const auto play = [&, is_ready] { draping.playing = is_ready() && !draping.playing; };
+  const auto step = [&, is_ready] {
     draping.playing = false;
-    draping.step(1);
+    if (is_ready()) draping.step(1);
   };
-  add({"Play", "play", "Space", play, [&] { return draping.playing; }, can_run, "Or pause"});
+  const auto tool = [&](Tool which, Command command) {
+    command.run = [&, which] { draping.tool = draping.tool == which ? Tool::Hand : which; };
+    command.checked = [&, which] { return draping.tool == which; };
+    add(std::move(command));
+  };
+  add({"Play", "play", "Space", play, [&] { return draping.playing; }, has_cloth, "Or pause"});
   QAction* playing = qobject_cast<QToolButton*>(rail.itemAt(0)->widget())->defaultAction();
   QObject::connect(playing, &QAction::toggled, [playing](bool on) {
     playing->setText(on ? "Pause" : "Play");
     playing->setIcon(icon_named(on ? "pause" : "play"));
   });
-  add({"Step", "step-forward", "Right", step, {}, can_run, "One frame"});
-  add({"Reset",
-       "rotate-ccw",
-       "R",
-       [&] { draping.reset(); },
-       {},
-       is_open,
-       "Back to the first frame"});
-  add({"Pin brush", "pin", "P", [&] { draping.paints_pins = !draping.paints_pins; },
-       [&] { return draping.paints_pins; }, can_run, "Drag to pin, or with Ctrl to free"});
-  add({"Unpin all",
-       "pin-off",
-       "",
-       [&] { draping.set_pins({}); },
-       {},
-       [&draping, is_open] { return is_open() && !draping.pins().empty(); }});
+  add({"Step", "step-forward", "Right", step, {}, has_cloth, "One frame"});
+  add({.name = "Reset",
+       .icon = "rotate-ccw",
+       .shortcut = "R",
+       .run = [&] { draping.reset(); },
+       .enabled = [&] { return draping.can_reset(); },
+       .help = "Back to the first frame, and from there to the shape before any was kept"});
+  add({.name = "Keep",
+       .icon = "check",
+       .shortcut = "Return",
+       .run = [&] { editor.settle(); },
+       .enabled = [&] { return draping.is_open() && !draping.is_animated(); },
+       .help = "Makes this shape the mesh, as leaving Cloth does"});
   rail.addSpacing(8);
-  add({"Keep",
-       "check",
-       "Return",
-       [&] { editor.settle(); },
-       {},
-       is_open,
-       "Makes this shape the mesh, as leaving Cloth does"});
+  tool(Tool::PinBrush, {.name = "Pin brush",
+                        .icon = "pin",
+                        .shortcut = "P",
+                        .enabled = has_cloth,
+                        .help = "Drag to pin, or with Ctrl to free"});
+  add({.name = "Pin the mask",
+       .icon = "venetian-mask",
+       .run = [&] { draping.pin_mask(); },
+       .enabled = has_fabric,
+       .help = "Pins what was masked in Sculpt"});
+  add({.name = "Unpin all",
+       .icon = "pin-off",
+       .run = [&] { draping.set_pins({}); },
+       .enabled = [&] { return !draping.pins().empty(); }});
+  tool(Tool::Needle, {.name = "Sew",
+                      .icon = "spool",
+                      .shortcut = "S",
+                      .enabled = has_fabric,
+                      .help = "Mark one border, and then the one to sew it to"});
+  rail.addSpacing(8);
+  add({.name = "Add a cape",
+       .icon = "shirt",
+       .run = [&] { add_cape(editor); },
+       .enabled =
+           [&] {
+             return selected_object(shell) && !selected_object(shell)->cloth &&
+                    !draping.is_classic();
+           },
+       .help = "Fits one to the selected figure, and pins it at the neck"});
   keep_time(shell, &rail);
+}
 
-  QLabel* status = plain_label("");
-  shell.watch([=, &draping] {
-    const size_t pins = is_open() ? draping.pins().size() : 0;
-    status->setText(!can_run() ? "Select a mesh, or add a cloth"
-                               : QString("%1 s  ·  %2 %3")
-                                     .arg(draping.seconds(), 0, 'f', 2)
-                                     .arg(pins)
-                                     .arg(pins == 1 ? "pin" : "pins"));
+}  // namespace
+
+void fill_cloth_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& panel) {
+  tools::Draping& draping = shell.editor.draping;
+  fill_cloth_rail(shell, rail);
+
+  QLabel* status = plain_label("", "Cloth status");
+  QLabel* hint = plain_label("", "hint");
+  status->setWordWrap(true);
+  hint->setWordWrap(true);
+  shell.watch([=, &shell] {
+    status->setText(to_qt(cloth_status(shell.editor)));
+    hint->setText(cloth_hint(shell.editor.draping));
   });
-  Section(shell, panel, "Cloth")
-      .add(status)
-      .add_hint("Click the cloth to pin it, and click a pin to free it. Drag to pull it about.");
+  Section(shell, panel, "Cloth").add(status).add(hint);
 
   Section(shell, panel, "Pin brush")
-      .only_if([&] { return draping.paints_pins; })
+      .only_if([&] { return draping.tool == tools::Draping::Tool::PinBrush; })
       .add(bind_settings("sculpt.stroke", draping.pin_brush), {{"pixel_radius", "Size", 2, 200}});
-
-  const auto is_classic = [&draping] { return draping.is_classic(); };
-  const auto is_fabric = [&draping] { return !draping.is_classic(); };
-  const auto bind = [&](const char* operation) {
-    return Binding{operation, [&] { return draping.settings(); },
-                   [&](const std::string& field, const tools::Setting& value, bool) {
-                     draping.set(field, value);
-                   }};
-  };
   Section(shell, panel, "Springs")
-      .only_if(is_classic)
-      .add(bind("cloth.springs"), {{"density", nullptr, 1, 1000},
-                                   {"ks", "Stiffness", 10, 50'000},
-                                   {"damping", nullptr, 0, 2},
-                                   {"enable_structural", "Structural"},
-                                   {"enable_shearing", "Shearing"},
-                                   {"enable_bending", "Bending"}});
-  const auto preset = [&draping](const std::string& name) {
-    return Command{.name = to_qt(tools::title_of(name)),
-                   .run = [&draping, name] { draping.set("preset", name); },
-                   .checked =
-                       [&draping, name] {
-                         const auto chosen = draping.settings().find("preset");
-                         return chosen != draping.settings().end() &&
-                                chosen->second == tools::Setting(name);
-                       }};
-  };
-  Section(shell, panel, "Fabric")
-      .only_if(is_fabric)
-      .add_buttons({preset("silk"), preset("cotton"), preset("wool")})
-      .add_buttons({preset("denim"), preset("leather")})
-      .add(bind("cloth.simulate"), {{"fabric/figures/density", "Weight", 0.02, 2},
-                                    {"fabric/figures/bending", "Stiffness", 1e-7, 1e-3},
-                                    {"fabric/figures/shear", "Shear", 0.5, 500},
-                                    {"fabric/figures/thickness", "Thickness", 0.0005, 0.02},
-                                    {"fabric/figures/friction", "Friction", 0, 1.5}});
-  Section(shell, panel, "Air")
-      .only_if(is_fabric)
-      .add(bind("cloth.simulate"), {{"wind/speed", "Wind", -10, 10}, {"drag", nullptr, 0, 10}});
-  const auto restart = [&] { draping.reset(); };
-  Section(shell, panel, "Lands on")
-      .only_if(is_fabric)
-      .add_switch("The ground", draping.obstacles.floor, restart)
-      .add_switch("Other objects", draping.obstacles.objects, restart)
-      .add(bind("cloth.simulate"), {{"self_collision", "Itself"}});
+      .only_if([&] { return draping.is_classic(); })
+      .add(bind_cloth("cloth.springs", draping), {{"density", nullptr, 1, 1000},
+                                                  {"ks", "Stiffness", 10, 50'000},
+                                                  {"damping", nullptr, 0, 2},
+                                                  {"enable_structural", "Structural"},
+                                                  {"enable_shearing", "Shearing"},
+                                                  {"enable_bending", "Bending"}});
+  add_fabric_sections(shell, files, panel);
 }
 
 }  // namespace moulage::studio

@@ -38,11 +38,11 @@ class Files {
   /// That object, or by default the whole scene.
   void ask_to_export(ObjectId only = no_object);
   void ask_to_save_recipe();
+  /// Each filter is a name and one extension, such as "glTF binary (*.glb)".
+  [[nodiscard]] QString ask_for_new_file(const QString& title, const QStringList& filters);
 
  private:
   bool save_to(const QString& path);
-  /// Each filter is a name and one extension, such as "glTF binary (*.glb)".
-  [[nodiscard]] QString ask_for_new_file(const QString& title, const QStringList& filters);
   static void remember(const QString& path);
 
   Shell& shell_;

@@ -1,5 +1,4 @@
 #include <QFileDialog>
-#include <QMenu>
 
 #include "moulage/ops/bake_summary.h"
 #include "moulage/tools/finishing_commands.h"
@@ -24,34 +23,22 @@ constexpr MapSwitch map_switches[] = {
 
 /// A menu of the scene's objects, hidden ones included.
 QWidget* object_row(Shell& shell, const QString& name, tools::Finishing::Pick& pick) {
-  auto* menu = new QMenu;
-  QToolButton* button = menu_button(name, "", menu, Qt::ToolButtonTextOnly);
-  menu->setParent(button, Qt::Popup);
-  button->setProperty("role", "filled");
-  button->setFixedWidth(150);
-  QObject::connect(menu, &QMenu::aboutToShow, [=, &shell, &pick] {
-    constexpr int most_items = 40;
-    const Scene& scene = shell.editor.scene();
-    menu->clear();
-    const auto offer = [&](const QString& label, ObjectId id) {
-      menu->addAction(QString(label).replace('&', "&&"), [&shell, &pick, id] {
-        shell.act([&] { pick = {shell.editor.scene(), id}; });
-      });
-    };
-    offer("None", no_object);
+  const tools::Editor& editor = shell.editor;
+  const auto label = [&]() -> std::string {
+    const ObjectId id = pick.in(editor.scene());
+    return id == no_object ? "None" : editor.scene()[id].name;
+  };
+  return menu_row(shell, name, label, [&] {
+    const Scene& scene = editor.scene();
+    std::vector<Offer> offers{{"None", [&] { pick = {editor.scene(), no_object}; }}};
     std::vector<ObjectId> ids = scene.objects();
     std::ranges::stable_partition(ids, [&](ObjectId id) { return scene[id].parent == no_object; });
     for (const ObjectId id : ids) {
-      if (id == shell.editor.selection() || menu->actions().size() > most_items) continue;
-      offer(to_qt(scene[id].name), id);
+      if (id != editor.selection())
+        offers.push_back({scene[id].name, [&, id] { pick = {editor.scene(), id}; }});
     }
+    return offers;
   });
-  shell.watch([=, &shell, &pick] {
-    const ObjectId id = pick.in(shell.editor.scene());
-    const QString label = id == no_object ? "None" : to_qt(shell.editor.scene()[id].name);
-    button->setText(button->fontMetrics().elidedText(label, Qt::ElideMiddle, 130));
-  });
-  return named_row(name, {button});
 }
 
 /// Textures are powers of two.

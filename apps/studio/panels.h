@@ -10,12 +10,22 @@ namespace moulage::studio {
 void fill_arrange_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 void fill_sculpt_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
 void fill_paint_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
-void fill_cloth_mode(Shell& shell, QBoxLayout& rail, QBoxLayout& panel);
+void fill_cloth_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& panel);
 void fill_finish_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& panel);
 
 /// For the selection.
 void add_decimate_section(Shell& shell, QBoxLayout& panel);
 void add_unwrap_section(Shell& shell, QBoxLayout& panel);
+
+/// What a mesh's cloth is made of, wears, lands on and is written as.
+void add_fabric_sections(Shell& shell, Files& files, QBoxLayout& panel);
+
+[[nodiscard]] inline Binding bind_cloth(const char* operation, tools::Draping& draping) {
+  return {operation, [&] { return draping.settings(); },
+          [&](const std::string& field, const tools::Setting& value, bool is_final) {
+            draping.set(field, value, is_final);
+          }};
+}
 
 void add_layer_section(Shell& shell, QBoxLayout& panel);
 void add_canvas_items(Shell& shell, QMenu& menu);

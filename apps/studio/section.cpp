@@ -233,6 +233,32 @@ QWidget* named_row(const QString& name, std::initializer_list<QWidget*> controls
   return row->parentWidget();
 }
 
+QWidget* menu_row(Shell& shell, const QString& name, std::function<std::string()> label,
+                  std::function<std::vector<Offer>()> offers) {
+  auto* menu = new QMenu;
+  QToolButton* button = menu_button(name, "", menu, Qt::ToolButtonTextOnly);
+  menu->setParent(button, Qt::Popup);
+  button->setProperty("role", "filled");
+  button->setFixedWidth(150);
+  QObject::connect(menu, &QMenu::aboutToShow, [menu, &shell, offers = std::move(offers)] {
+    constexpr int most_items = 40;
+    menu->clear();
+    shell.attempt([&] {
+      for (const Offer& offer : offers()) {
+        if (menu->actions().size() > most_items) break;
+        QAction* item = menu->addAction(to_qt(offer.label).replace('&', "&&"),
+                                        [&shell, choose = offer.choose] { shell.act(choose); });
+        item->setCheckable(offer.is_ticked.has_value());
+        item->setChecked(offer.is_ticked.value_or(false));
+      }
+    });
+  });
+  shell.watch([button, label = std::move(label)] {
+    button->setText(button->fontMetrics().elidedText(to_qt(label()), Qt::ElideMiddle, 130));
+  });
+  return named_row(name, {button});
+}
+
 std::string ask_for_file(QWidget* parent, const QString& title,
                          const std::vector<std::string>& extensions) {
   QStringList patterns;

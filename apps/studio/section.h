@@ -48,6 +48,18 @@ class Section {
 /// A row with a name, and a control at its end.
 [[nodiscard]] QWidget* named_row(const QString& name, std::initializer_list<QWidget*> controls);
 
+/// An item of a menu_row().
+struct Offer {
+  std::string label;
+  std::function<void()> choose;
+  std::optional<bool> is_ticked;
+};
+
+/// A row with a name, and a button that shows `label` and opens a menu of the first forty `offers`.
+[[nodiscard]] QWidget* menu_row(Shell& shell, const QString& name,
+                                std::function<std::string()> label,
+                                std::function<std::vector<Offer>()> offers);
+
 /// Asks for a file with one of those extensions. It is empty if the user declines.
 [[nodiscard]] std::string ask_for_file(QWidget* parent, const QString& title,
                                        const std::vector<std::string>& extensions);

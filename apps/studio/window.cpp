@@ -50,11 +50,14 @@ QWidget* Window::make_workspace() {
   shell.watch([this] { shell.message_inset = files.has_started() ? side_width : 0; });
   int index = 0;
   using Fill = std::function<void(Shell&, QBoxLayout&, QBoxLayout&)>;
+  const Fill fill_cloth = [this](Shell&, QBoxLayout& rail, QBoxLayout& panel) {
+    fill_cloth_mode(shell, files, rail, panel);
+  };
   const Fill fill_finish = [this](Shell&, QBoxLayout& rail, QBoxLayout& panel) {
     fill_finish_mode(shell, files, rail, panel);
   };
-  for (const Fill& fill : std::initializer_list<Fill>{
-           fill_arrange_mode, fill_sculpt_mode, fill_paint_mode, fill_cloth_mode, fill_finish}) {
+  for (const Fill& fill : std::initializer_list<Fill>{fill_arrange_mode, fill_sculpt_mode,
+                                                      fill_paint_mode, fill_cloth, fill_finish}) {
     QBoxLayout* rail = new_box(QBoxLayout::TopToBottom, "island", 5, 1);
     QBoxLayout* panel = new_box(QBoxLayout::TopToBottom, "page", 12, 12);
     fill(shell, *rail, *panel);

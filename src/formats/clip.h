@@ -20,11 +20,17 @@ struct Clip {
     std::vector<Mat4> parent_from_object;
     Mat4 rest{1};  ///< Its place in the scene that is written
   };
+  /// The weights of all of an object's own morph targets, at each of `times` in turn.
+  struct Blend {
+    ObjectId object;
+    std::vector<float> weights;
+  };
 
   std::string name;
   std::vector<Morph> morphs;
-  std::vector<float> times;  ///< Of the tracks, s
+  std::vector<float> times;  ///< Of the tracks and the blends, s
   std::vector<Track> tracks;
+  std::vector<Blend> blends;
 };
 
 }  // namespace moulage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ namespace moulage {
 /// Names an object for as long as its scene lasts. It is never reused.
 using ObjectId = uint32_t;
 inline constexpr ObjectId no_object = no_index;
+
+struct ClothSettings;
 
 /// A mesh, a canvas or, without geometry, a group. Any of them may have children.
 struct Object {
@@ -36,6 +39,7 @@ struct Object {
   /// Once it has vertex paint, its materials are white, and this is the linear colour that they
   /// had, which the eraser brings back.
   std::optional<Vec3> bare_color;
+  std::shared_ptr<const ClothSettings> cloth;
 };
 
 /// The object's materials, one for every slot that its mesh uses, without its paint.

@@ -4,6 +4,7 @@
 
 #include "moulage/core/error.h"
 #include "moulage/core/names.h"
+#include "moulage/scene/cloth_settings.h"
 
 namespace moulage {
 namespace {
@@ -43,6 +44,8 @@ std::vector<ObjectId> Scene::add(const Scene& other, ObjectId parent) {
     check_depth(base_depth + other.depth(id), object.name);
     if (object.parent == no_object) roots.push_back(new_id(id));
     object.parent = object.parent == no_object ? parent : new_id(object.parent);
+    // The copy of a part of this scene goes on naming what lies outside that part.
+    renumber_cloth(object, [&](ObjectId old) { return other.contains(old) ? new_id(old) : old; });
     result.objects_.edit(new_id(id)) = std::make_shared<Object>(std::move(object));
   }
   *this = std::move(result);

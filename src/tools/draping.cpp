@@ -1,10 +1,16 @@
+// The run. Settings are in draping_settings.cpp.
 #include "moulage/tools/draping.h"
 
 #include <algorithm>
 
 #include "moulage/core/error.h"
+#include "moulage/core/files.h"
 #include "moulage/ops/classic_scene.h"
 #include "moulage/ops/fabric/fields.h"
+#include "moulage/ops/fabric/live_fabric.h"
+#include "moulage/ops/fabric/settings.h"
+#include "moulage/ops/live.h"
+#include "moulage/tools/cloth_steps.h"
 
 namespace moulage::tools {
 namespace {
@@ -14,109 +20,84 @@ constexpr double longest_pull = 0.03;
 /// Beyond this a frame takes seconds, and the window would seem to hang.
 constexpr size_t most_live_triangles = 140'000;
 
-std::string numbers_json(std::span<const uint32_t> numbers) {
-  std::vector<std::string> items;
-  items.reserve(numbers.size());
-  for (const uint32_t number : numbers) items.push_back(std::to_string(number));
-  return json_list(items);
-}
-
 std::vector<uint32_t> without(std::vector<uint32_t> all, std::vector<uint32_t> others) {
   std::ranges::sort(others);
   std::erase_if(all, [&](uint32_t one) { return std::ranges::binary_search(others, one); });
   return all;
 }
 
-Settings figures_of(const std::string& preset) {
-  const cloth::Fabric fabric =
-      std::ranges::find(cloth::fabric_presets(), preset, &cloth::FabricPreset::name)->fabric;
-  return {{"preset", preset},
-          {"density", fabric.density},
-          {"bending", fabric.bending},
-          {"thickness", fabric.thickness},
-          {"friction", fabric.friction},
-          {"shear", fabric.shear}};
-}
-
 }  // namespace
 
-Settings Draping::fabric_settings() {
-  Settings settings = figures_of("cotton");
-  settings.insert({{"drag", 1.0}, {"speed", 0.0}, {"self_collision", true}});
-  return settings;
-}
-
-Record Draping::fabric_fields() const {
-  Record fabric;
-  for (const auto& [name, usual] : figures_of(std::get<std::string>(settings_.at("preset")))) {
-    if (name == "preset" || settings_.at(name) != usual) fabric.set(name, settings_.at(name));
-  }
-  return Record()
-      .set_json("fabric", fabric.json())
-      .set("drag", settings_.at("drag"))
-      .set("wind", settings_.at("speed"));
-}
+Draping::Draping() = default;
+Draping::Draping(Draping&&) noexcept = default;
+Draping& Draping::operator=(Draping&&) noexcept = default;
+Draping::~Draping() = default;
 
 ObjectId Draping::object() const {
-  return fabric_ ? mesh_ : springs_ ? springs_->object() : no_object;
+  return springs_ ? springs_->object() : setup().pieces[0].object;
 }
 
 double Draping::seconds() const {
   return fabric_ ? fabric_->seconds() : springs_ ? springs_->cloth().seconds() : 0;
 }
 
+double Draping::fps() const { return springs_ ? springs_->settings().fps : setup().fps; }
+
 std::vector<Vec3> Draping::positions() const {
-  return fabric_ ? fabric_->cloth().positions() : springs_->cloth().positions();
+  if (is_open()) return fabric_ ? fabric_->positions() : springs_->cloth().positions();
+  std::vector<Vec3> all;
+  for (const ClothSettings::Piece& piece : setup().pieces) {
+    const Mat4 world_from_object = document_->scene().world_from_object(piece.object);
+    for (const Vec3& position : piece.shape)
+      all.push_back(transform_point(world_from_object, position));
+  }
+  return all;
 }
 
-void Draping::show() { fabric_ ? fabric_->show() : springs_->show(); }
+void Draping::show() { fabric_ ? fabric_->show_in_pose() : springs_->show(); }
 
-void Draping::begin(Document& document, ObjectId mesh) {
-  keep();
-  const Object& object = document.scene()[mesh];
-  if (!object.geometry)
-    fail("\"{}\" is a group; select a mesh to drape, or add a cloth", object.name);
-  const Mesh& shape = object.geometry.mesh(document.context());
-  if (shape.triangle_count() > most_live_triangles) {
-    fail("\"{}\" has {} triangles, and live cloth may have {}; decimate it, or use a recipe",
-         object.name, shape.triangle_count(), most_live_triangles);
-  }
-
-  if (mesh != mesh_ || shape.vertex_count() != vertices_) pins_.clear();
+void Draping::aim(Document& document, ObjectId selection) {
   document_ = &document;
-  mesh_ = mesh;
-  vertices_ = shape.vertex_count();
-  file_.clear();
-  open();
+  selection_ = selection;
 }
 
 void Draping::begin(Document& document, const std::filesystem::path& classic_scene) {
   keep();
   const ops::ClassicScene classic = ops::read_classic_scene(classic_scene);
   const cloth::SpringSettings& read = classic.settings;
-  settings_ = {{"density", read.density},          {"ks", read.ks},
-               {"damping", read.damping},          {"enable_structural", read.structural},
-               {"enable_shearing", read.shearing}, {"enable_bending", read.bending}};
+  spring_settings_ = {{"density", read.density},          {"ks", read.ks},
+                      {"damping", read.damping},          {"enable_structural", read.structural},
+                      {"enable_shearing", read.shearing}, {"enable_bending", read.bending}};
   columns_ = classic.grid.columns;
-  pins_.clear();
-  for (const auto [column, row] : read.pinned) pins_.push_back(row * columns_ + column);
+  spring_pins_.clear();
+  for (const auto [column, row] : read.pinned) spring_pins_.push_back(row * columns_ + column);
   document_ = &document;
-  mesh_ = no_object;
   file_ = classic_scene;
-  open();
+  start();
 }
 
-void Draping::open() {
+void Draping::start() {
+  if (is_open()) return;
+  if (!is_classic()) {
+    if (object() == no_object) fail("select a mesh to drape, or add a cloth");
+    size_t triangles = 0;
+    for (const ClothSettings::Piece& piece : setup().pieces)
+      triangles +=
+          document_->scene()[piece.object].geometry.mesh(document_->context()).triangle_count();
+    if (triangles > most_live_triangles) {
+      fail("\"{}\" has {} triangles, and live cloth may have {}; remesh it with longer edges",
+           document_->scene()[object()].name, triangles, most_live_triangles);
+    }
+    store("Cloth settings", true);
+  }
   try {
     if (is_classic()) {
       step_ = step_of("cloth.springs");
       step_.set("name", document_->free_name("Cloth")).set("scene", file_.string());
-      step_.set(settings_).set_json("pinned", grid_json(pins_));
+      step_.set(spring_settings_).set_json("pinned", grid_json(spring_pins_));
       springs_ = std::make_unique<ops::LiveCloth>(document_->begin("Drape", step_.json()));
     } else {
-      step_ = document_->step_on(mesh_, "cloth.simulate").set(fabric_fields());
-      step_.set("self_collision", settings_.at("self_collision"));
-      step_.set_json("colliders", colliders_json()).set_json("pins", numbers_json(pins_));
+      step_ = document_->step_on(object(), "cloth.simulate").set("use_settings", true);
       fabric_ = std::make_unique<ops::LiveFabric>(document_->begin("Drape", step_.json()));
     }
     show();
@@ -131,27 +112,59 @@ void Draping::close() {
   springs_.reset();
   hold_.reset();
   events_.clear();
-  playing = false;
+  playing = was_pulled_ = false;
   document_->cancel();
 }
 
 void Draping::keep() {
-  if (object() == no_object) return;
-  if (is_classic() || seconds() > 0) {
+  if (!is_classic() && (seconds() == 0 || is_animated())) return rewind();
+  if (fabric_) fabric_->show();
+  if (is_open())
     document_->commit(
         step_.set("seconds", seconds()).set_json("events", json_list(events_)).json());
-  }
   close();
-  if (!is_classic()) return;
   file_.clear();
-  pins_.clear();
-  settings_ = fabric_settings();
+}
+
+void Draping::rewind() {
+  if (is_open()) close();
+  is_classic() ? start() : store("Cloth settings");
+}
+
+bool Draping::can_reset() const {
+  return is_open() ||
+         std::ranges::any_of(setup().pieces, [](const auto& piece) { return !piece.rest.empty(); });
 }
 
 void Draping::reset() {
-  if (object() == no_object) return;
-  close();
-  open();
+  const bool undrapes = !is_open() && can_reset();
+  rewind();
+  if (undrapes) document_->apply("Reset cloth", document_->step_on(object(), "cloth.reset").json());
+}
+
+ops::Figures Draping::write(const std::filesystem::path& path, const Record& picture) {
+  if (is_classic() || object() == no_object) fail("select a mesh to export its animation");
+  Record step = document_->step_on(object(), "cloth.simulate").set("use_settings", true);
+  const std::string extension = lowercase_extension(path);
+  if (extension == ".glb" || extension == ".gltf") {
+    step.set("animation", path.string());
+  } else {
+    step.set("frames",
+             std::filesystem::path(path).replace_extension().string() + "_{frame}" + extension);
+    step.set_json("picture", picture.json());
+  }
+  if (was_pulled_) {
+    step.set("seconds", seconds()).set_json("events", json_list(events_));
+    close();
+  } else {
+    step.set("seconds", settings().at("seconds"));
+    rewind();
+    store("Cloth settings", true);
+  }
+  ops::Figures figures = document_->preview("", step.json());
+  document_->cancel();
+  store("Cloth settings");
+  return figures;
 }
 
 void Draping::record(Record event) {
@@ -159,61 +172,65 @@ void Draping::record(Record event) {
   const std::string json = event.set("frame", static_cast<double>(frame)).json();
   static const ops::Field of_fabric = ops::fabric_event_field(),
                           of_springs = ops::LiveCloth::event_field();
-  ops::Scope scope;
+  ops::Scope scope{.has_other_objects = true};
   const ops::Arguments arguments =
       ops::Arguments::parse(json, fabric_ ? of_fabric : of_springs, scope);
   fabric_ ? fabric_->apply(arguments.value()) : springs_->apply(arguments.value());
   events_.push_back(json);
 }
 
-void Draping::set(const std::string& name, const Setting& value) {
-  const Settings before = settings_;
-  if (name == "preset") {
-    for (const auto& [figure, usual] : figures_of(std::get<std::string>(value)))
-      settings_[figure] = usual;
-  }
-  settings_[name] = value;
-  try {
-    if (name == "self_collision") return reset();
-    if (fabric_) record(fabric_fields());
-    if (springs_) record(Record().set(name, value));
-  } catch (...) {
-    settings_ = before;
-    throw;
-  }
-  if (springs_) show();
+std::vector<uint32_t> Draping::pins() const {
+  return is_classic() ? spring_pins_ : ops::pinned_vertices(setup());
 }
 
-void Draping::set_pins(std::vector<uint32_t> pins) {
-  if (pins == pins_) return;
-  if (springs_) record(Record().set_json("pinned", grid_json(pins)));
-  if (fabric_) {
-    record(Record()
-               .set_json("pin", numbers_json(without(pins, pins_)))
-               .set_json("unpin", numbers_json(without(pins_, pins))));
+void Draping::set_pins(std::vector<uint32_t> pins, bool is_final) {
+  if (object() == no_object) return;
+  record_pins(std::move(pins), figure());
+  if (is_final && !is_open()) store("Pins");
+}
+
+void Draping::record_pins(std::vector<uint32_t> wanted, ObjectId follow) {
+  const std::vector<uint32_t> added = without(wanted, pins()), freed = without(pins(), wanted);
+  if (added.empty() && freed.empty()) return;
+  if (springs_) {
+    record(Record().set_json("pinned", grid_json(wanted)));
+    spring_pins_ = std::move(wanted);
+    return;
   }
-  pins_ = std::move(pins);
+  if (fabric_) {
+    Record event =
+        Record().set_json("pin", vertices_json(added)).set_json("unpin", vertices_json(freed));
+    record(follow == no_object ? event : event.set("follow", document_->reference(follow)));
+  }
+  ops::remove_pins(loaded().now, freed);
+  ops::add_pins(loaded().now, added, follow);
+}
+
+void Draping::pull() {
+  if (!hold_ || hold_->at == hold_->target) return;
+  const std::vector<uint32_t> all = pins();
+  const auto held = std::ranges::find(all, hold_->point);
+  if (held == all.end()) return;
+  const Vec3 way = hold_->target - hold_->at;
+  const double most =
+      longest_pull * (fabric_ ? fabric_->size() : std::sqrt(springs_->sheet().area));
+  hold_->at = length(way) <= most ? hold_->target : hold_->at + normalized(way) * most;
+  Record move;
+  move.set(fabric_ ? "vertex" : "pin", static_cast<double>(fabric_ ? *held : held - all.begin()));
+  record(Record().set_json("pull", move.set("to", hold_->at).json()));
+  was_pulled_ = true;
 }
 
 void Draping::step(int frames) {
   if (object() == no_object) return;
+  start();
   try {
     for (; frames > 0; --frames) {
-      const auto held = hold_ ? std::ranges::find(pins_, hold_->point) : pins_.end();
-      if (held != pins_.end() && hold_->at != hold_->target) {
-        const Vec3 way = hold_->target - hold_->at;
-        const double most =
-            longest_pull * (fabric_ ? fabric_->size() : std::sqrt(springs_->sheet().area));
-        hold_->at = length(way) <= most ? hold_->target : hold_->at + normalized(way) * most;
-        Record pull;
-        pull.set(fabric_ ? "vertex" : "pin",
-                 static_cast<double>(fabric_ ? *held : held - pins_.begin()));
-        record(Record().set_json("pull", pull.set("to", hold_->at).json()));
-      }
+      pull();
       fabric_ ? fabric_->step(document_->context()) : springs_->cloth().step(document_->context());
     }
   } catch (...) {
-    reset();
+    rewind();
     throw;
   }
   show();
@@ -224,23 +241,6 @@ std::string Draping::grid_json(std::span<const uint32_t> pins) const {
   items.reserve(pins.size());
   for (const uint32_t pin : pins) items.push_back(text("[{}, {}]", pin % columns_, pin / columns_));
   return json_list(items);
-}
-
-std::string Draping::colliders_json() const {
-  std::vector<std::string> colliders;
-  const Scene& scene = document_->scene();
-  // A collider takes in all that lies below it, and what lies below the cloth goes with the cloth.
-  std::set<ObjectId> covered;
-  for (const ObjectId id : scene.subtree(mesh_)) covered.insert(id);
-  for (const ObjectId id : obstacles.objects ? scene.objects() : std::vector<ObjectId>()) {
-    if (!scene[id].geometry || !scene.shown(id) || covered.contains(id)) continue;
-    if (scene[id].geometry.mesh(document_->context()).corners.empty()) continue;
-    for (const ObjectId below : scene.subtree(id)) covered.insert(below);
-    colliders.push_back(Record().set("object", document_->reference(id)).json());
-  }
-  if (obstacles.floor)
-    colliders.emplace_back(R"({"plane": {"point": [0, 0, 0], "normal": [0, 1, 0]}})");
-  return json_list(colliders);
 }
 
 }  // namespace moulage::tools

@@ -2,50 +2,97 @@
 
 #include <memory>
 
-#include "moulage/ops/fabric/live_fabric.h"
-#include "moulage/ops/live.h"
+#include "moulage/scene/cloth_settings.h"
 #include "moulage/tools/document.h"
 #include "moulage/tools/gesture.h"
 #include "moulage/tools/navigator.h"
 
+namespace moulage::ops {
+class LiveCloth;
+class LiveFabric;
+}  // namespace moulage::ops
+
 namespace moulage::tools {
 
-/// A cloth that the user runs, pins and pulls. It is one open step, in which all that the user
-/// does is an event at a frame number: `cloth.simulate` for a mesh, or `cloth.springs` for a
-/// classic scene.
+/// The cloth that the user sets up, runs, pins and pulls. Its settings are the scene's, and a
+/// change to them is a step, `cloth.set`. A *run* is one open step, in which all that the user does
+/// is an event at a frame number: `cloth.simulate` for a mesh, or `cloth.springs` for a classic
+/// scene, whose run is always open.
 class Draping {
  public:
-  /// What a mesh lands on. A change counts from the next reset().
-  struct Obstacles {
-    bool floor = true;    ///< The ground, y = 0
-    bool objects = true;  ///< Every other mesh that is shown
-  };
-  Obstacles obstacles;
+  /// What a drag on the cloth does.
+  enum class Tool { Hand, PinBrush, Needle };
+
+  Draping();
+  Draping(Draping&&) noexcept;
+  Draping& operator=(Draping&&) noexcept;
+  ~Draping();
+
   bool playing = false;
-  bool paints_pins = false;  ///< Whether a drag is the pin brush, and not a pull
+  Tool tool = Tool::Hand;
   Settings pin_brush{{"brush", "pin"}, {"pixel_radius", 24.0}};
 
-  /// Each keeps the cloth before it, and stops at the first frame.
-  void begin(Document& document, ObjectId mesh);
+  /// Turns to that mesh, or to the cloth that it is simulated with, or with no_object to nothing.
+  /// While a run is open, that stays the cloth.
+  void aim(Document& document, ObjectId selection);
+  /// Keeps the cloth before it, and stops at the first frame.
   void begin(Document& document, const std::filesystem::path& classic_scene);
-  /// Commits the shape that the cloth has reached.
-  void keep();
-  /// Goes back to the first frame, with the pins and settings as they are now.
-  void reset();
-
-  /// The cloth's object, or no_object if none is open.
-  [[nodiscard]] ObjectId object() const;
-  [[nodiscard]] bool is_classic() const { return !file_.empty(); }
-  [[nodiscard]] double seconds() const;
-  [[nodiscard]] double fps() const { return springs_ ? springs_->settings().fps : 60; }
-  /// Vertices.
-  [[nodiscard]] const std::vector<uint32_t>& pins() const { return pins_; }
-  [[nodiscard]] const Settings& settings() const { return settings_; }
-
-  /// One of the fields that an event may change, or of its fabric. The wind's is "speed".
-  void set(const std::string& name, const Setting& value);
-  void set_pins(std::vector<uint32_t> pins);
+  /// Opens a run, unless one is open. It is slow where colliders are fine or cloth has to settle.
+  void start();
   void step(int frames);
+  /// Ends the run. It commits the shape that the cloth has reached, unless a figure was animated.
+  void keep();
+  /// Goes back to the run's first frame, with the pins and settings as they are now. With no run,
+  /// it goes back to the shape that runs started from.
+  void reset();
+  /// Writes an animated glTF, or for another extension a file a frame, of a new run. If the open
+  /// run was pulled by hand, it is that one. `picture` has fields of `render`.
+  ops::Figures write(const std::filesystem::path& path, const Record& picture);
+
+  /// The cloth's object, or no_object.
+  [[nodiscard]] ObjectId object() const;
+  /// Whether that is the cloth, or is simulated with it.
+  [[nodiscard]] bool includes(ObjectId id) const;
+  [[nodiscard]] bool is_classic() const { return !file_.empty(); }
+  [[nodiscard]] bool is_open() const { return fabric_ || springs_; }
+  [[nodiscard]] bool can_reset() const;
+  [[nodiscard]] double seconds() const;
+  [[nodiscard]] double fps() const;
+  /// Null unless a mesh's run is open.
+  [[nodiscard]] const ops::LiveFabric* run() const { return fabric_.get(); }
+
+  // Settings. Until `is_final`, changes gather into one step of history.
+
+  /// Of a mesh: its own, or else those that a new cloth starts with.
+  [[nodiscard]] const ClothSettings& setup() const;
+  /// A change that no event can make, so it ends the run.
+  void change(std::string label, FunctionRef<void(ClothSettings&)> edit, bool is_final = true);
+  /// Those that a control can show, by their fields' names. The wind has a "speed" and a "heading",
+  /// the degrees from the front towards +X that it comes from. "ground" is the plane y = 0, and
+  /// "gravity" is downwards.
+  [[nodiscard]] Settings settings() const;
+  void set(const std::string& name, const Setting& value, bool is_final = true);
+
+  /// Vertices, numbered through all the pieces.
+  [[nodiscard]] std::vector<uint32_t> pins() const;
+  void set_pins(std::vector<uint32_t> pins, bool is_final = true);
+  /// Adds the vertices that the sculpt mask half covers, or more.
+  void pin_mask();
+
+  /// What the pins hold on to, or no_object.
+  [[nodiscard]] ObjectId figure() const;
+  void set_figure(ObjectId id);
+  /// That which the figure plays; empty: none.
+  [[nodiscard]] std::string animation() const;
+  void set_animation(const std::string& name);
+  [[nodiscard]] bool is_animated() const;
+
+  /// Has another mesh simulated with the cloth, or no longer.
+  void set_included(ObjectId id, bool included);
+  /// To edges of about that many metres.
+  void remesh(double edge);
+
+  // Gestures
 
   /// The pin that is drawn at a pixel, or else the cloth's point nearest to a place on it.
   [[nodiscard]] std::optional<size_t> point_at(const Navigator& view, Vec2 pixel,
@@ -54,37 +101,66 @@ class Draping {
   [[nodiscard]] std::unique_ptr<Gesture> touch(size_t point, const Navigator& view, Vec2 press);
   /// Pins the points that the brush passes over, or with Ctrl frees them.
   [[nodiscard]] std::unique_ptr<Gesture> paint_pins(const Navigator& view, const Pointer& press);
+  /// A drag marks a stretch of any mesh's border, and a click a whole side. Every second one is
+  /// sewn to the one before. Ctrl unpicks a seam. It is null away from borders.
+  [[nodiscard]] std::unique_ptr<Gesture> sew(const Navigator& view, const Pointer& press);
+  /// Whether one side of a seam waits for the other.
+  [[nodiscard]] bool has_half_seam() const {
+    return tool == Tool::Needle && half_seam_.has_value();
+  }
+  void drop_half_seam() { half_seam_.reset(); }
   void draw(const Navigator& view, Overlay& overlay) const;
 
  private:
   class Touch;
   class PinBrush;
+  class Needle;
   struct Hold {
     uint32_t point;
     Vec3 at;
     Vec3 target;
   };
+  struct Border {
+    ObjectId object;
+    std::vector<uint32_t> run;
+    Buffer<Vec3> positions;  ///< Of all the object's vertices, in the world
+  };
+  /// The settings as they are being edited, and as they were read from that state of the document.
+  struct Loaded {
+    size_t serial = SIZE_MAX;
+    ObjectId selection = no_object;
+    ClothSettings now, before;
+  };
 
-  [[nodiscard]] static Settings fabric_settings();
+  [[nodiscard]] Loaded& loaded() const;
+  /// Makes the changes so far a step.
+  void store(std::string label, bool even_if_none = false);
+  /// A mesh that is not yet a piece becomes one. It brings its pins, and takes the first's fabric.
+  uint32_t piece_for(ObjectId id, ClothSettings& settings) const;
   [[nodiscard]] std::vector<Vec3> positions() const;
-  [[nodiscard]] Record fabric_fields() const;
   void show();
-  void open();
   void close();
+  void rewind();
   void record(Record event);
+  void record_pins(std::vector<uint32_t> pins, ObjectId follow);
+  void pull();
   [[nodiscard]] std::string grid_json(std::span<const uint32_t> pins) const;
-  [[nodiscard]] std::string colliders_json() const;
+  void draw_seams(const Navigator& view, std::span<const Vec3> points, Overlay& overlay) const;
 
   Document* document_ = nullptr;
-  ObjectId mesh_ = no_object;
-  size_t vertices_ = 0;   ///< Of that mesh when its pins were set
-  uint32_t columns_ = 0;  ///< Of a classic scene's grid
-  std::filesystem::path file_;
-  Settings settings_ = fabric_settings();
-  std::vector<uint32_t> pins_;
+  ObjectId selection_ = no_object;
+  mutable Loaded loaded_;
+  mutable std::optional<Border> half_seam_;
+  double heading_ = 0;  ///< For when there is no wind to tell it
+
+  std::filesystem::path file_;  ///< Of a classic scene, as are the next three
+  uint32_t columns_ = 0;
+  Settings spring_settings_;
+  std::vector<uint32_t> spring_pins_;
 
   Record step_;
   std::vector<std::string> events_;
+  bool was_pulled_ = false;
   std::unique_ptr<ops::LiveFabric> fabric_;
   std::unique_ptr<ops::LiveCloth> springs_;
   std::optional<Hold> hold_;

@@ -21,15 +21,17 @@ void Editor::set_mode(Mode mode) {
   settle();
   set_flat(false);
   mode_ = mode;
+  aim_draping();
 }
 
 ObjectId Editor::selection() const { return scene().contains(selection_) ? selection_ : no_object; }
 
 void Editor::select(ObjectId id) {
   if (id == selection_) return;
-  if (id != draping.object()) settle();
+  if (!draping.includes(id)) settle();
   set_flat(false);
   selection_ = id;
+  aim_draping();
 }
 
 ObjectId Editor::require_selection() const {
@@ -50,7 +52,7 @@ ops::Figures Editor::apply(std::string label, const Record& step) {
 }
 
 void Editor::adjust(std::string label, std::string operation, const Record& fields, bool is_final) {
-  if (!is_adjusting_) settle();
+  if (!is_adjusting_ || draping.is_open()) settle();
   Record step = document_->step_on(require_selection(), std::move(operation));
   is_adjusting_ = true;
   document_->preview(std::move(label), step.set(fields).json());
@@ -58,8 +60,8 @@ void Editor::adjust(std::string label, std::string operation, const Record& fiel
 }
 
 void Editor::undo() {
-  // Once kept, a classic scene's cloth could not be run again.
-  if (draping.object() != no_object && draping.is_classic()) return draping.reset();
+  // Once kept, a classic scene's cloth could not be run again, and an animated run is not kept.
+  if (draping.is_open() && (draping.is_classic() || draping.is_animated())) return draping.reset();
   settle();
   go_to(std::max<size_t>(document_->position(), 1) - 1);
 }
@@ -73,12 +75,6 @@ void Editor::go_to(size_t position) {
   settle();
   document_->go_to(position);
   if (!selected_painting(*this)) set_flat(false);
-}
-
-void Editor::ready_cloth() {
-  if (draping.object() != no_object) return;
-  settle();
-  draping.begin(*document_, require_selection());
 }
 
 void Editor::resize_brush(double factor) {
@@ -121,7 +117,7 @@ void Editor::press(const Pointer& pointer) {
   try {
     gesture_ = gesture_for(pointer);
   } catch (...) {
-    if (draping.object() == no_object) document_->cancel();
+    if (!draping.is_open()) document_->cancel();
     throw;
   }
 }
@@ -147,6 +143,7 @@ void Editor::release() {
 }
 
 void Editor::cancel() {
+  if (!gesture_) draping.drop_half_seam();
   if (const std::unique_ptr<Gesture> gesture = std::move(gesture_)) gesture->cancel();
 }
 
@@ -215,9 +212,10 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
     case Mode::Finish: return is_comparing() ? finishing.drag_divider(at, view.size) : nullptr;
     case Mode::Paint: return begin_painting(*this, press, picked);
     case Mode::Cloth: {
-      if (is_on_selection) ready_cloth();
-      const bool is_on_cloth = picked && picked->object == draping.object();
-      if (draping.paints_pins) return is_on_cloth ? draping.paint_pins(view, press) : nullptr;
+      if (draping.tool == Draping::Tool::Needle) return draping.sew(view, press);
+      const bool is_on_cloth = picked && draping.includes(picked->object);
+      if (draping.tool == Draping::Tool::PinBrush)
+        return is_on_cloth ? draping.paint_pins(view, press) : nullptr;
       const std::optional<size_t> point = draping.point_at(
           view, at, is_on_cloth ? std::optional(picked->hit.position) : std::nullopt);
       return point ? draping.touch(*point, view, at) : nullptr;
@@ -280,7 +278,7 @@ Overlay Editor::overlay() {
     draw_selection(marks);
   }
   if (mode_ == Mode::Paint && !flat_) draw_clear_canvas(*this, marks);
-  if (hover_ && mode_ == Mode::Cloth && draping.paints_pins) {
+  if (hover_ && mode_ == Mode::Cloth && draping.tool == Draping::Tool::PinBrush) {
     draw_brush_cursor(*document_, draping.pin_brush, view, hover_->position, marks);
   }
   if (gesture_) gesture_->draw(marks);

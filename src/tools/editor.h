@@ -54,8 +54,6 @@ class Editor {
   void redo();
   void go_to(size_t position);
 
-  /// Opens the selected canvas as a cloth, unless a cloth is open.
-  void ready_cloth();
   /// Multiplies the radius of this mode's brush.
   void resize_brush(double factor);
   /// Fits the selection in the view, or everything if there is none.
@@ -96,6 +94,7 @@ class Editor {
   [[nodiscard]] std::unique_ptr<Gesture> flat_gesture(const Pointer& press);
   [[nodiscard]] Vec3 pivot(const std::optional<ops::Pick>& picked);
   void draw_selection(Overlay& overlay);
+  void aim_draping() { draping.aim(*document_, mode_ == Mode::Cloth ? selection_ : no_object); }
 
   std::unique_ptr<Document> document_;
   Mode mode_ = Mode::Arrange;

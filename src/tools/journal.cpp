@@ -5,6 +5,7 @@
 
 #include "moulage/core/error.h"
 #include "moulage/formats/json.h"
+#include "moulage/scene/cloth_settings.h"
 
 namespace moulage::tools::journal {
 namespace {
@@ -70,10 +71,13 @@ Scene Numbering::applied_to(const Scene& scene) const {
     if (is_gap && gaps == no_object) gaps = id;
   }
   if (gaps != no_object) result.remove(gaps);
+  const auto renumbered = [&](ObjectId id) {
+    return objects[std::ranges::lower_bound(old, id) - old.begin()];
+  };
   for (size_t i = 0; i < old.size(); ++i) {
     Object& object = result.edit(objects[i]) = scene[old[i]];
-    if (object.parent == no_object) continue;
-    object.parent = objects[std::ranges::lower_bound(old, object.parent) - old.begin()];
+    if (object.parent != no_object) object.parent = renumbered(object.parent);
+    renumber_cloth(object, renumbered);
   }
   return result;
 }

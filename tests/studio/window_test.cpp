@@ -233,6 +233,11 @@ TEST_F(Studio, DrapesPinsAndPullsACloth) {
   EXPECT_LT(box.min.y, 0.2);
   expect_recipe_to_replay();
   press_keys("Ctrl+Z");
+  EXPECT_EQ(mesh().positions,
+            flat[editor.selection()].geometry.mesh(window.shell.context).positions);
+  EXPECT_EQ(selected().cloth->pieces[0].fabric.preset, "wool");
+  press_keys("Ctrl+Z");
+  press_keys("Ctrl+Z");
   EXPECT_TRUE(editor.scene().shares(flat));
 
   click("Pin brush");

@@ -158,7 +158,8 @@ TEST_F(Editing, APulledPointArrivesUnderThePointerAndAPinStays) {
   editor.view.size = {1280, 720};
   editor.select(2);
   editor.set_mode(Mode::Cloth);
-  editor.draping.obstacles = {false, false};
+  editor.draping.set("ground", false);
+  editor.draping.set("scenery", false);
   drag(pixel_of({-1.49, 1.49, 0}), pixel_of({-1.49, 1.49, 0}));
   editor.press({pixel_of({0.49, 1.49, 0})});
   const Vec2 target = pixel_of({0.1, 1.8, 0});
@@ -180,8 +181,9 @@ TEST_F(Editing, ThePinBrushPinsWhatItPassesOverAndCtrlFreesIt) {
   editor.view.size = {1280, 720};
   editor.select(2);
   editor.set_mode(Mode::Cloth);
-  editor.draping.obstacles = {false, false};
-  editor.draping.paints_pins = true;
+  editor.draping.set("ground", false);
+  editor.draping.set("scenery", false);
+  editor.draping.tool = Draping::Tool::PinBrush;
   const Vec2 left = pixel_of({-1.49, 1.49, 0}), right = pixel_of({0.49, 1.49, 0});
   drag(left, right);
   EXPECT_EQ(editor.draping.pins(), std::vector<uint32_t>({0, 1, 2, 3, 4, 5}));
@@ -237,7 +239,7 @@ void Editing::act_at_random(Random& random) {
                            one_in(2));
     case 13:
       editor.set_mode(Mode::Cloth);
-      editor.ready_cloth();
+      editor.draping.tool = static_cast<Draping::Tool>(random.below(3));
       return editor.draping.step(2);
     case 14: return editor.draping.set("preset", one_in(2) ? "silk" : "wool");
     case 15: return one_in(4) ? editor.draping.reset() : editor.draping.step(1);

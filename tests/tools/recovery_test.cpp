@@ -95,6 +95,19 @@ TEST_F(Recovery, GoesOnFromACheckpointWithTheSameObjectNumbers) {
   EXPECT_EQ(warnings, "");
 }
 
+TEST_F(Recovery, KeepsClothSettingsFromBeforeAndAfterACheckpoint) {
+  start(1000s);
+  sculpt_a_ball();
+  apply(R"({"op": "add.plane", "segments": 2})");
+  apply(R"({"op": "cloth.set", "object": "plane", "pins": {"vertices": [0], "follow": "ball"}})");
+  const fs::path model = folder.write("tile.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  apply(step_of("import").set("path", model.string()).json());
+  autosave->wait();
+  apply(R"({"op": "cloth.set", "object": "plane", "wind": 2, "colliders": [{"object": "#1"}]})");
+  EXPECT_TRUE(recovered() == bytes_of(editor));
+  EXPECT_EQ(warnings, "");
+}
+
 TEST_F(Recovery, SurvivesUndoPastItsCheckpointsDamageToThemAndATornLine) {
   start(0s);
   sculpt_a_ball();

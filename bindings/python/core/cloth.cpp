@@ -37,7 +37,7 @@ class Cloth {
 
   nb::object positions() {
     Buffer<Vec3> positions;
-    own_.runner.run([&](const Context& /*context*/) { positions = live_->cloth().positions(); });
+    own_.runner.run([&](const Context& /*context*/) { positions = live_->positions(); });
     const size_t count = positions.size();
     return to_array<double>(std::move(positions), {count, 3});
   }
@@ -66,6 +66,7 @@ class Cloth {
         }
         step.scene.edit(id).geometry = shown[id].geometry;
         step.scene.edit(id).wires = shown[id].wires;
+        step.scene.edit(id).cloth = shown[id].cloth;
       }
     });
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
+#include "moulage/core/names.h"
 #include "moulage/core/portable_math.h"
 #include "moulage/formats/gltf/accessors.h"
 #include "moulage/formats/gltf/source.h"
@@ -21,6 +22,15 @@ std::vector<ObjectId> objects_of(const gltf::ImportedFile& file, const Scene& sc
     if (gltf::file_of(origin) == &file) objects[origin.index] = std::min(objects[origin.index], id);
   }
   return objects;
+}
+
+/// Of the first object at or below `root` that has animations, or null.
+const gltf::ImportedFile* animated_file(const Scene& scene, ObjectId root) {
+  for (const ObjectId id : scene.subtree(root)) {
+    const gltf::ImportedFile* file = gltf::file_of(scene[id].origin);
+    if (file && !file->document[List::Animations].empty()) return file;
+  }
+  return nullptr;
 }
 
 /// Between two rotations, the short way and at an even rate.
@@ -64,25 +74,34 @@ struct RigAnimation::Channel {
                         : mix(value(next - 1), value(next), t);
     }
   } translation, rotation, scale;
+  std::vector<Curve> weights;  ///< One for each morph target
 };
+
+std::vector<std::string> animation_names(const Scene& scene, ObjectId root) {
+  std::vector<std::string> names;
+  if (const gltf::ImportedFile* file = animated_file(scene, root)) {
+    for (const gltf::Json& each : file->document[List::Animations]) {
+      const std::string own = gltf::words(each, "name");
+      const bool tells = !own.empty() && std::ranges::count(names, own) == 0;
+      names.push_back(tells ? own : std::to_string(names.size()));
+    }
+  }
+  return names;
+}
 
 RigAnimation::RigAnimation(const Scene& scene, ObjectId root, const std::string& name,
                            const Context& context) {
-  const gltf::ImportedFile* file = nullptr;
-  for (const ObjectId id : scene.subtree(root)) {
-    const gltf::ImportedFile* from = gltf::file_of(scene[id].origin);
-    if (!file && from && !from->document[List::Animations].empty()) file = from;
-  }
+  const gltf::ImportedFile* file = animated_file(scene, root);
   if (!file) fail("\"{}\" has no animations; only a glTF file brings any", scene[root].name);
-  const gltf::Json* animation = nullptr;
-  std::string names;
-  size_t index = 0;
-  for (const gltf::Json& each : file->document[List::Animations]) {
-    const std::string number = std::to_string(index++), own = gltf::words(each, "name", number);
-    if (own == name || (!animation && number == name)) animation = &each;
-    names += (names.empty() ? "" : ", ") + own;
+  const std::vector<std::string> names = animation_names(scene, root);
+  size_t index = std::ranges::find(names, name) - names.begin();
+  for (size_t i = 0; i < names.size() && index == names.size(); ++i) {
+    if (std::to_string(i) == name) index = i;
   }
-  if (!animation) fail(R"("{}" has no animation "{}"; it has {})", scene[root].name, name, names);
+  if (index == names.size()) {
+    fail(R"("{}" has no animation "{}"; it has {})", scene[root].name, name, listed(names, "and"));
+  }
+  const gltf::Json* animation = &file->document[List::Animations][index];
 
   const std::vector<ObjectId> objects = objects_of(*file, scene);
   gltf::AccessorReader reader(file->document, context);
@@ -91,8 +110,9 @@ RigAnimation::RigAnimation(const Scene& scene, ObjectId root, const std::string&
     const std::string path = gltf::words(entry, "target/path");
     const size_t node = gltf::whole(entry, "target/node", gltf::no_entry);
     if (node >= objects.size() || objects[node] == no_object) continue;
-    if (path != "translation" && path != "rotation" && path != "scale") {
-      context.warn(text("only bones and objects move in {}: its {} are left out", name, path));
+    if (path != "translation" && path != "rotation" && path != "scale" && path != "weights") {
+      context.warn(
+          text("only bones, objects and morph targets move in {}: its {} is left out", name, path));
       continue;
     }
     auto channel = std::ranges::find(channels, objects[node], &Channel::object);
@@ -108,24 +128,46 @@ RigAnimation::RigAnimation(const Scene& scene, ObjectId root, const std::string&
     const gltf::Json::array_t& samplers = gltf::items(*animation, "samplers");
     if (gltf::whole(entry, "sampler") >= samplers.size()) fail("{} lacks a sampler", name);
     const gltf::Json& sampler = samplers[gltf::whole(entry, "sampler")];
-    Channel::Curve& curve = path == "rotation" ? channel->rotation
-                            : path == "scale"  ? channel->scale
-                                               : channel->translation;
-    curve.width = path == "rotation" ? 4 : 3;
-    curve.interpolation = gltf::words(sampler, "interpolation");
-    curve.times = reader.numbers(gltf::whole(sampler, "input"), 1);
+    Channel::Curve curve{gltf::words(sampler, "interpolation"),
+                         reader.numbers(gltf::whole(sampler, "input"), 1)};
+    curve.width = path == "rotation" ? 4 : path == "weights" ? 1 : 3;
     curve.values = reader.numbers(gltf::whole(sampler, "output"), curve.width);
-    const size_t each = curve.width * (curve.interpolation == "CUBICSPLINE" ? 3 : 1);
-    if (curve.values.size() != each * curve.times.size() || !std::ranges::is_sorted(curve.times)) {
+    if (curve.times.empty()) continue;
+    const size_t each =
+        curve.times.size() * curve.width * (curve.interpolation == "CUBICSPLINE" ? 3 : 1);
+    const size_t count = path == "weights" ? curve.values.size() / each : 1;
+    if (curve.values.size() != count * each || !std::ranges::is_sorted(curve.times)) {
       fail("the keys of animation \"{}\" do not match their times", name);
     }
-    if (!curve.times.empty()) duration_ = std::max(duration_, curve.times.back());
+    duration_ = std::max(duration_, curve.times.back());
+    if (path == "weights") {
+      const std::vector<double> all = std::exchange(curve.values, {});
+      channel->weights.assign(count, curve);
+      for (size_t i = 0; i < all.size(); ++i) channel->weights[i % count].values.push_back(all[i]);
+    } else {
+      (path == "rotation" ? channel->rotation
+       : path == "scale"  ? channel->scale
+                          : channel->translation) = std::move(curve);
+    }
   }
   channels_ = std::make_shared<const std::vector<Channel>>(std::move(channels));
 }
 
+double RigAnimation::looped(double seconds) const {
+  return duration_ > 0 ? seconds - duration_ * std::floor(seconds / duration_) : 0;
+}
+
+std::vector<double> RigAnimation::weights(ObjectId object, double seconds, double share) const {
+  std::vector<double> result;
+  const auto channel = std::ranges::find(*channels_, object, &Channel::object);
+  if (channel == channels_->end()) return result;
+  for (const Channel::Curve& curve : channel->weights)
+    result.push_back(share * curve.at(looped(seconds), Vec4(0)).x);
+  return result;
+}
+
 void RigAnimation::pose(Scene& scene, double seconds, double share) const {
-  const double time = duration_ > 0 ? std::fmod(seconds, duration_) : 0;
+  const double time = looped(seconds);
   for (const Channel& channel : *channels_) {
     const gltf::Trs& rest = channel.rest;
     const gltf::Trs now{
@@ -134,6 +176,24 @@ void RigAnimation::pose(Scene& scene, double seconds, double share) const {
         mix(rest.scale, Vec3(channel.scale.at(time, Vec4(rest.scale, 0))), share)};
     scene.edit(channel.object).parent_from_object = channel.before * now.matrix() * channel.after;
   }
+}
+
+Mesh morphed(Mesh mesh, std::span<const double> weights) {
+  for (size_t target = 0; target < weights.size(); ++target) {
+    const Attribute* offsets = mesh.find(text("TARGET_{}/POSITION", target));
+    if (!offsets || weights[target] == 0) continue;
+    std::vector<Vec3>& positions = mesh.positions.edit();
+    std::vector<bool> done(positions.size());
+    const bool on_corners = offsets->domain == Domain::Corner;
+    for (size_t i = 0; i < (on_corners ? mesh.corners.size() : positions.size()); ++i) {
+      const size_t vertex = on_corners ? mesh.corners[i] : i;
+      const float* offset = offsets->row(i);
+      if (!done[vertex])
+        positions[vertex] += Vec3(offset[0], offset[1], offset[2]) * weights[target];
+      done[vertex] = true;
+    }
+  }
+  return mesh;
 }
 
 Skin::Skin(const Scene& scene, ObjectId object, const Context& context) : object_(object) {

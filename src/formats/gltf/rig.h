@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,12 +18,24 @@ class RigAnimation {
 
   /// Moves the file's objects `share` of the way from where they are to their pose at that time.
   void pose(Scene& scene, double seconds, double share) const;
+  /// That share of the weights of an object's morph targets then; none unless they are animated.
+  [[nodiscard]] std::vector<double> weights(ObjectId object, double seconds, double share) const;
+  /// Of one loop, s.
+  [[nodiscard]] double duration() const { return duration_; }
 
  private:
   struct Channel;
+  [[nodiscard]] double looped(double seconds) const;
+
   std::shared_ptr<const std::vector<Channel>> channels_;
   double duration_ = 0;
 };
+
+/// Those that a RigAnimation of `root` may have: the name of each, or else its number.
+[[nodiscard]] std::vector<std::string> animation_names(const Scene& scene, ObjectId root);
+
+/// The mesh with its vertices moved by its morph targets, each by its weight.
+[[nodiscard]] Mesh morphed(Mesh mesh, std::span<const double> weights);
 
 /// How an imported mesh follows its joints, which are objects too.
 class Skin {

@@ -42,7 +42,10 @@ void write_clip(Document& document, std::span<const size_t> nodes, const Clip& c
     add_channel(animated(object), "weights", input, add_values(std::move(weights), 1));
   }
 
-  const size_t input = clip.tracks.empty() ? no_entry : add_times(clip.times);
+  const size_t input =
+      clip.tracks.empty() && clip.blends.empty() ? no_entry : add_times(clip.times);
+  for (const auto& [object, weights] : clip.blends)
+    add_channel(animated(object), "weights", input, add_values(weights, 1));
   const Hierarchy hierarchy(document);
   for (const Clip::Track& track : clip.tracks) {
     // The node may be offset from its object, or lie in others that were put around it. So it makes

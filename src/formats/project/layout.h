@@ -5,6 +5,7 @@
 
 #include "moulage/formats/obj/groups.h"
 #include "moulage/mesh/surface_record.h"
+#include "moulage/scene/cloth_settings.h"
 #include "moulage/scene/scene.h"
 
 /// The manifest's records. Each lay_out() lists one's fields for both the reader and the writer,
@@ -23,6 +24,9 @@ constexpr auto words_of(AlphaMode /*type*/) { return std::array{"opaque", "mask"
 constexpr auto words_of(BendAxis /*type*/) { return std::array{"x", "y"}; }
 constexpr auto words_of(BlendMode /*type*/) {
   return std::array{"normal", "multiply", "screen", "overlay", "add"};
+}
+constexpr auto words_of(ClothSettings::Collider::Shape /*type*/) {
+  return std::array{"object", "sphere", "capsule", "plane"};
 }
 
 /// The types of array, by their elements.
@@ -141,6 +145,77 @@ void lay_out(auto& io, Canvas& canvas) {
   io("outline", canvas.outline);
 }
 
+void lay_out(auto& io, ClothSettings::Key& key) {
+  io("time", key.time);
+  io("move", key.move);
+  io("turn", key.turn);
+}
+
+void lay_out(auto& io, ClothSettings::Pins& pins) {
+  io("vertices", pins.vertices);
+  io("follow", pins.follow);
+  io("motion", pins.motion);
+}
+
+void lay_out(auto& io, ClothSettings::Fabric& fabric) {
+  io("preset", fabric.preset);
+  io("density", fabric.density);
+  io("bending", fabric.bending);
+  io("thickness", fabric.thickness);
+  io("friction", fabric.friction);
+  io("stretch", fabric.stretch);
+  io("shear", fabric.shear);
+}
+
+void lay_out(auto& io, ClothSettings::Piece& piece) {
+  io("object", piece.object);
+  io("fabric", piece.fabric);
+  io("warp", piece.warp);
+  io("pins", piece.pins);
+  io("shape", piece.shape);
+  io("rest", piece.rest);
+}
+
+void lay_out(auto& io, ClothSettings::Seam::Side& side) {
+  io("piece", side.piece);
+  io("vertices", side.vertices);
+}
+
+void lay_out(auto& io, ClothSettings::Seam& seam) {
+  io("from", seam.from);
+  io("to", seam.to);
+}
+
+void lay_out(auto& io, ClothSettings::Collider& collider) {
+  io("shape", collider.shape);
+  io("object", collider.object);
+  io("animation", collider.animation);
+  io("point", collider.point);
+  io("end", collider.end);
+  io("normal", collider.normal);
+  io("radius", collider.radius);
+  io("friction", collider.friction);
+  io("motion", collider.motion);
+}
+
+void lay_out(auto& io, ClothSettings& cloth) {
+  io("pieces", cloth.pieces);
+  io("seams", cloth.seams);
+  io("colliders", cloth.colliders);
+  io("scenery", cloth.scenery);
+  io("self_collision", cloth.self_collision);
+  io("gravity", cloth.gravity);
+  io("drag", cloth.drag);
+  io("wind", cloth.wind);
+  io("gusts", cloth.gusts);
+  io("velocity", cloth.velocity);
+  io("unit", cloth.unit);
+  io("seconds", cloth.seconds);
+  io("settle", cloth.settle);
+  io("fps", cloth.fps);
+  io("substeps", cloth.substeps);
+}
+
 void lay_out(auto& io, Object& object) {
   io("name", object.name);
   io("parent", object.parent);
@@ -154,6 +229,7 @@ void lay_out(auto& io, Object& object) {
   io("canvas", object.canvas);
   io("painting", object.painting);
   io("bare_color", object.bare_color);
+  io("cloth", object.cloth);
 }
 
 void lay_out(auto& io, Camera& camera) {

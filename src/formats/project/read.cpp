@@ -63,6 +63,7 @@ class Reader {
     (*this)("view", project.view);
     (*this)("bookmarks", project.scene.bookmarks.edit());
     check_hierarchy(objects);
+    check_cloth_links(objects);
     // A child may come before its parent.
     for (size_t i = 0; i < objects.size(); ++i) project.scene.add({});
     for (size_t i = 0; i < objects.size(); ++i) project.scene.edit(i) = std::move(objects[i]);
@@ -172,6 +173,7 @@ class Reader {
 
   template <class T>
   void decode(const Json& value, std::vector<T>& values) {
+    values.clear();
     for (const Json& item : items(value, "")) {
       context_.check_cancelled();
       at_place(text("entry {}", values.size()), [&] { values.push_back(decoded<T>(item)); });
@@ -197,6 +199,10 @@ class Reader {
   }
   void decode(const Json& value, std::shared_ptr<const Source>& to) {
     to = entry_at(sources_, whole(value, ""));
+  }
+
+  void decode(const Json& value, std::shared_ptr<const ClothSettings>& to) {
+    to = std::make_shared<const ClothSettings>(decoded<ClothSettings>(value));
   }
 
   /// Takes an array that nothing else may name. What is built from such arrays then needs memory

@@ -25,12 +25,14 @@ class Writer {
       for (const Material& material : scene[id].materials) encode(material.origin.source);
     }
     Json objects = Json::array();
+    const auto place_of = [&](ObjectId id) -> ObjectId {
+      return scene.contains(id) ? std::ranges::lower_bound(ids, id) - ids.begin() : no_object;
+    };
     for (const ObjectId id : ids) {
       context.check_cancelled();
       Object object = scene[id];
-      if (object.parent != no_object) {
-        object.parent = std::ranges::lower_bound(ids, object.parent) - ids.begin();
-      }
+      object.parent = place_of(object.parent);
+      renumber_cloth(object, place_of);
       objects.push_back(encode(object));
     }
     manifest_ = {{"objects", std::move(objects)},
@@ -116,6 +118,10 @@ class Writer {
     return texture == Texture() ? Json() : encode<Texture>(texture);
   }
   Json encode(const Origin& origin) { return origin.source ? encode<Origin>(origin) : Json(); }
+
+  Json encode(const std::shared_ptr<const ClothSettings>& cloth) {
+    return cloth ? encode(*cloth) : Json();
+  }
 
   template <class T>
   Json encode(const std::optional<T>& value) {

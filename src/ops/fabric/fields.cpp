@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "moulage/cloth/fabric_cloth.h"
 #include "moulage/formats/model_file.h"
 #include "moulage/ops/render_ops.h"
+#include "moulage/scene/cloth_settings.h"
 
 namespace moulage::ops {
 namespace {
@@ -39,17 +41,15 @@ Field fabric_field() {
 
 Fields surroundings_fields() {
   return {
-      Field::vector("gravity", "Its pull").in("m/s²").or_else("[0, -9.81, 0]"),
-      Field::number("drag", "How quickly the air slows the cloth")
+      Field::vector("gravity", "Its pull; [0, -9.81, 0] by default").in("m/s²"),
+      Field::number("drag", "How quickly the air slows the cloth; 1 by default")
           .in("1/s")
-          .between(0, 1e4)
-          .or_else("1"),
+          .between(0, 1e4),
       Field::either(
           "wind", "The air's velocity",
           {Field::number("speed", "A wind from the front, towards −Z").in("m/s").between(-100, 100),
-           Field::vector("velocity", "A wind in any direction").in("m/s")})
-          .or_else("0"),
-      Field::number("gusts", "How much the wind varies").between(0, 1).or_else("0.3")};
+           Field::vector("velocity", "A wind in any direction").in("m/s")}),
+      Field::number("gusts", "How much the wind varies; 0.3 by default").between(0, 1)};
 }
 
 Field indices_field(Field::Words name, Field::Words help) {
@@ -142,18 +142,55 @@ Field seam_side(Field::Words name, Field::Words help) {
 }  // namespace
 
 Field fabric_event_field() {
-  Fields changes = surroundings_fields();
-  for (Field& field : changes) field.fallback.clear();
   return Field::record(
       "", "A change to the first cloth, or to its surroundings",
       Fields{Field::integer("frame", "How many frames have passed").between(0).required(),
              fabric_field(), indices_field("pin", "Vertices to hold where they are"),
+             Field::object("follow", "What those new pins hold on to"),
              indices_field("unpin", "Vertices to let go"),
              Field::record(
                  "pull", "Moves a pinned vertex during the next frame",
                  {Field::integer("vertex", "Which").between(0).required(),
                   Field::vector("to", "Where it arrives, in the world").in("m").required()})} +
-          changes);
+          surroundings_fields());
+}
+
+Fields cloth_setting_fields() {
+  return piece_fields() +
+         Fields{Field::list("with", "More cloths, which collide with it and may be sewn to it",
+                            Field::record("", "A cloth; by default of the first one's fabric",
+                                          piece_fields())),
+                Field::list("colliders", "What the cloth lands on, in the world", collider_field()),
+                Field::boolean("scenery",
+                               "Also land on every other mesh that is shown; off by default"),
+                Field::list(
+                    "sew", "Borders that are drawn together, and stay so",
+                    Field::record("", "A seam",
+                                  {seam_side("from", "One side"), seam_side("to", "The other")})),
+                Field::boolean("self_collision",
+                               "Keep cloth from passing through cloth; on by default"),
+                Field::number("edge_length",
+                              "Remesh first, to edges of about this length, keeping UVs")
+                    .in("m")
+                    .positive(),
+                Field::vector("velocity", "At the start").in("m/s")} +
+         surroundings_fields() +
+         Fields{Field::number("unit",
+                              "The metres in one unit of the scene; 1 by default, and 0.01 for a "
+                              "figure that was made in centimetres")
+                    .between(1e-6, 1e6),
+                Field::number("seconds", "How long to run; by default until rest, and at most 10")
+                    .in("s")
+                    .between(0, ClothSettings::most_seconds),
+                Field::number("settle",
+                              "A run before the first frame, in which figures take up their "
+                              "first pose; 1 if there is an animation, and otherwise 0")
+                    .in("s")
+                    .between(0, ClothSettings::most_seconds),
+                Field::number("fps", "Frames a second; 60 by default")
+                    .between(1, ClothSettings::most_fps),
+                Field::integer("substeps", "In a frame; by default, or with 0, the solver chooses")
+                    .between(0, cloth::FabricCloth::max_substeps)};
 }
 
 Fields fabric_cloth_fields() {
@@ -161,35 +198,12 @@ Fields fabric_cloth_fields() {
   frame_extensions.emplace_back(".png");
   Fields picture = picture_fields();
   std::erase_if(picture, [](const Field& field) { return field.name == "object"; });
-  return piece_fields() +
-         Fields{Field::list("with", "More cloths, which collide with it and may be sewn to it",
-                            Field::record("", "A cloth; by default of the first one's fabric",
-                                          piece_fields())),
-                Field::list("colliders", "What the cloth lands on, in the world", collider_field()),
-                Field::list(
-                    "sew", "Borders that are drawn together, and stay so",
-                    Field::record("", "A seam",
-                                  {seam_side("from", "One side"), seam_side("to", "The other")})),
-                Field::boolean("self_collision", "Keep cloth from passing through cloth")
-                    .or_else("true"),
-                Field::number("edge_length",
-                              "Remesh first, to edges of about this length, keeping UVs")
-                    .in("m")
-                    .positive(),
-                Field::vector("velocity", "At the start").in("m/s").or_else("[0, 0, 0]")} +
-         surroundings_fields() +
+  return cloth_setting_fields() +
          Fields{
-             Field::number("seconds", "How long to run; by default until rest, and at most 10")
-                 .in("s")
-                 .between(0, 3600),
-             Field::number("settle",
-                           "A run before the first frame, in which figures take up their "
-                           "first pose; 1 if there is an animation, and otherwise 0")
-                 .in("s")
-                 .between(0, 3600),
-             Field::number("fps", "Frames a second").between(1, 10'000).or_else("60"),
-             Field::integer("substeps", "In a frame; by default the solver chooses")
-                 .between(1, cloth::FabricCloth::max_substeps),
+             Field::boolean("use_settings",
+                            "Take what is not given from the object's cloth settings, and not from "
+                            "the defaults")
+                 .or_else("false"),
              Field::list("events", "What changes while it runs, in order", fabric_event_field()),
              Field::output_path("frames",
                                 "A mesh or a picture for each frame, such as "
@@ -203,33 +217,6 @@ Fields fabric_cloth_fields() {
                            "a five-hundredth of the cloth's size")
                  .in("m")
                  .between(0)};
-}
-
-cloth::Fabric read_fabric(const Value& given, cloth::Fabric base) {
-  if (!given) return base;
-  if (const Value preset = given.is_text() ? given : given["preset"]) {
-    base = std::ranges::find(cloth::fabric_presets(), preset.text(), &cloth::FabricPreset::name)
-               ->fabric;
-  }
-  if (given.is_text()) return base;
-  for (const auto& [name, figure] : {std::pair("density", &base.density),
-                                     {"bending", &base.bending},
-                                     {"thickness", &base.thickness},
-                                     {"friction", &base.friction},
-                                     {"stretch", &base.stretch},
-                                     {"shear", &base.shear}}) {
-    if (given[name]) *figure = given[name].number();
-  }
-  return base;
-}
-
-cloth::Surroundings read_surroundings(const Value& args, cloth::Surroundings base) {
-  if (args["gravity"]) base.gravity = args["gravity"].vec3();
-  if (args["drag"]) base.drag = args["drag"].number();
-  if (const Value wind = args["wind"])
-    base.wind = wind.is_list() ? wind.vec3() : Vec3(0, 0, -wind.number());
-  if (args["gusts"]) base.gusts = args["gusts"].number();
-  return base;
 }
 
 }  // namespace moulage::ops

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <set>
-
 #include "moulage/core/placement.h"
 #include "moulage/ops/fabric/stage.h"
+#include "moulage/ops/operation.h"
 
 namespace moulage::ops {
 
@@ -17,42 +16,46 @@ class LiveFabric {
   void apply(const Value& event);
   /// Advances by one frame.
   void step(const Context& context);
-  /// Gives the objects the shapes that the cloth has reached.
-  void show() { show(step_.scene, cloth_->positions()); }
-  void show(Scene& scene, std::span<const Vec3> positions) const;
+  /// Gives the objects the shapes that the cloth has reached, and the first one the settings. The
+  /// step's scene is otherwise as it was.
+  void show();
+  /// The same with all else in its pose of this moment, which is only to be looked at.
+  void show_in_pose();
+  /// The scene in a pose, with cloth at those positions. Cloth stays put if its parent moves.
+  [[nodiscard]] Scene scene_at(double seconds, std::span<const Vec3> positions) const;
+  [[nodiscard]] Mesh mesh_at(size_t piece, std::span<const Vec3> positions) const;
 
+  /// As the events have left them.
+  [[nodiscard]] const ClothSettings& settings() const { return settings_; }
   /// The first cloth, then those it is simulated with.
-  [[nodiscard]] const std::vector<ObjectId>& objects() const { return objects_; }
+  [[nodiscard]] std::vector<ObjectId> objects() const;
+  /// It works in metres, whatever the scene's unit.
   [[nodiscard]] const cloth::FabricCloth& cloth() const { return *cloth_; }
-  [[nodiscard]] const cloth::Fabric& fabric() const { return fabric_; }
   [[nodiscard]] const Stage& stage() const { return *stage_; }
-  [[nodiscard]] const std::set<uint32_t>& pins() const { return pins_; }
+  /// Of all the cloths' vertices, in the world.
+  [[nodiscard]] std::vector<Vec3> positions() const;
   /// Since it settled.
   [[nodiscard]] int frames() const { return frames_; }
-  [[nodiscard]] double seconds() const { return frames_ / fps_; }
-  /// The diagonal of all the cloth at rest, m.
+  [[nodiscard]] double seconds() const { return frames_ / settings_.fps; }
+  /// The diagonal of all the cloth at rest, in the world.
   [[nodiscard]] double size() const { return length(bounds_.size()); }
 
  private:
   struct Piece {
     Placement placement;
-    Mesh rest;              ///< In the object's space
-    Buffer<Vec3> original;  ///< In the world, before any remeshing
-    uint32_t first = 0;     ///< The cloth's number for its vertex 0
+    Mesh rest;           ///< In the object's space
+    uint32_t first = 0;  ///< The cloth's number for its vertex 0
   };
 
-  cloth::Piece add_piece(const Value& args, ObjectId object);
-  void add_pins(const Value& given, size_t piece, const Mesh& in_world);
-  void add_seam(const Value& seam, cloth::FabricSetup& setup) const;
+  [[nodiscard]] cloth::FabricSetup set_stage();
+  void settle();
+  void change_pins(const Value& event);
 
   Step& step_;
-  double fps_;
-  std::vector<ObjectId> objects_;
+  ClothSettings settings_;
+  Scene start_;
   std::vector<Piece> pieces_;
   Box bounds_;
-  cloth::Fabric fabric_;
-  cloth::Surroundings surroundings_;
-  std::set<uint32_t> pins_;
   std::optional<Stage> stage_;
   std::optional<cloth::FabricCloth> cloth_;
   int frames_ = 0;

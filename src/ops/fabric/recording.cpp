@@ -1,6 +1,7 @@
 #include "moulage/ops/fabric/recording.h"
 
 #include <algorithm>
+#include <set>
 
 #include "moulage/core/error.h"
 #include "moulage/formats/clip.h"
@@ -8,6 +9,7 @@
 #include "moulage/formats/model_file.h"
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/seams.h"
+#include "moulage/ops/fabric/settings.h"
 #include "moulage/ops/render_ops.h"
 
 namespace moulage::ops {
@@ -93,22 +95,12 @@ std::vector<size_t> reduce_keys(std::span<const std::vector<Vec3>> frames, doubl
 }
 
 Recording::Recording(Step& step, const LiveFabric& live) : step_(step), live_(live) {
-  if (step.args["animation"]) frames_.push_back(live.cloth().positions());
-}
-
-Scene Recording::scene_at(double seconds, std::span<const Vec3> positions) const {
-  Scene scene = step_.scene;
-  live_.show(scene, positions);
-  for (const ObjectId id : live_.objects()) {
-    if (scene[id].parent != no_object) scene.set_parent(id, no_object);
-    scene.edit(id).origin = {};
-  }
-  return live_.stage().posed(std::move(scene), seconds);
+  if (step.args["animation"]) frames_.push_back(live.positions());
 }
 
 void Recording::add_frame() {
   if (!step_.args["frames"] && frames_.empty()) return;
-  std::vector<Vec3> positions = live_.cloth().positions();
+  std::vector<Vec3> positions = live_.positions();
   if (step_.args["frames"]) write_frame(positions);
   if (frames_.empty()) return;
   if (static_cast<double>(frames_.size() * positions.size() * sizeof(Vec3)) > most_recorded_bytes) {
@@ -120,28 +112,20 @@ void Recording::add_frame() {
 void Recording::write_frame(std::span<const Vec3> positions) {
   std::string path = step_.args["frames"].text();
   path.replace(path.rfind("{frame}"), 7, std::to_string(live_.frames()));
-  Scene scene = scene_at(live_.seconds(), positions);
+  Scene scene = live_.scene_at(live_.seconds(), positions);
   if (lowercase_extension(path) != ".png") {
     Scene cloths;
     for (const ObjectId id : live_.objects()) cloths.add(scene[id]);
     return write_model(cloths, path, {}, step_.context);
   }
-  for (const ObjectId id : scene.objects()) {
-    if (!scene[id].geometry) continue;
-    const Skin skin(scene, id, step_.context);
-    if (!skin.has_joints()) continue;
-    const Mesh& mesh = scene[id].geometry.mesh(step_.context);
-    std::vector<Vec3> posed = skin.in_world(scene, mesh);
-    const Mat4 object_from_world = inverse(scene.world_from_object(id));
-    for (Vec3& position : posed) position = transform_point(object_from_world, position);
-    scene.edit(id).geometry = moved(mesh, std::move(posed), step_.context);
-  }
+  scene = live_.stage().deformed(std::move(scene), live_.seconds());
   PictureOptions options = read_picture_options(step_.args["picture"], scene);
   if (!camera_) {
     // One view for all frames, with room for the cloth to hang from where it starts.
     Scene roomy = scene;
     Object lower = scene[live_.objects()[0]];
-    lower.parent_from_object[3].y -= live_.size() * (live_.pins().empty() ? 0.3 : 0.7);
+    lower.parent_from_object[3].y -=
+        live_.size() * (pinned_vertices(live_.settings()).empty() ? 0.3 : 0.7);
     roomy.add(lower);
     camera_ = options.camera ? *options.camera
                              : framing_camera(roomy, options.viewpoint,
@@ -158,24 +142,24 @@ void Recording::finish() {
   const Value given = step_.args["tolerance"];
   const std::vector<size_t> keys =
       reduce_keys(frames_, given ? given.number() : live_.size() / 500);
-  const double fps = step_.args["fps"].number();
-  Scene scene = scene_at(0, frames_[0]);
+  const double fps = live_.settings().fps;
+  Scene scene = live_.scene_at(0, frames_[0]);
   Clip clip{"Cloth"};
 
-  std::vector<Scene> shown(keys.size(), step_.scene);
-  for (size_t i = 0; i < keys.size(); ++i) live_.show(shown[i], frames_[keys[i]]);
-  for (const ObjectId id : live_.objects()) {
+  const std::vector<ObjectId> cloths = live_.objects();
+  for (size_t piece = 0; piece < cloths.size(); ++piece) {
+    const ObjectId id = cloths[piece];
     std::vector<Mesh> shapes;
     std::vector<float> times;
     for (size_t i = 0; i < keys.size(); ++i) {
-      shapes.push_back(shown[i][id].geometry.mesh(step_.context));
+      shapes.push_back(live_.mesh_at(piece, frames_[keys[i]]));
       times.push_back(static_cast<float>(keys[i] / fps));
     }
     scene.edit(id).geometry = with_targets(shapes, step_.context);
     if (keys.size() > 1) clip.morphs.push_back({id, std::move(times)});
   }
 
-  std::vector<ObjectId> roots = live_.objects();
+  std::vector<ObjectId> roots = cloths;
   for (ObjectId id : live_.stage().cast()) {
     // A skinned mesh needs its joints, which may lie anywhere in its file.
     const std::shared_ptr<const Source> file = scene[id].origin.source;
@@ -186,13 +170,17 @@ void Recording::finish() {
   }
   keep_only(scene, roots);
   for (const ObjectId id : scene.objects()) {
-    if (std::ranges::count(live_.objects(), id) == 0) clip.tracks.push_back({id});
+    if (std::ranges::count(cloths, id) > 0) continue;
+    clip.tracks.push_back({id});
+    if (!live_.stage().weights(id, 0).empty()) clip.blends.push_back({id});
   }
   for (size_t frame = 0; frame < frames_.size(); ++frame) {
     clip.times.push_back(static_cast<float>(frame / fps));
     const Scene now = live_.stage().posed(step_.scene, frame / fps);
     for (Clip::Track& track : clip.tracks)
       track.parent_from_object.push_back(now[track.object].parent_from_object);
+    for (auto& [id, weights] : clip.blends)
+      std::ranges::copy(live_.stage().weights(id, frame / fps), std::back_inserter(weights));
   }
   std::erase_if(clip.tracks, [](const Clip::Track& track) {
     return std::ranges::count(track.parent_from_object, track.parent_from_object[0]) ==

@@ -17,8 +17,6 @@ class Recording {
   void finish();
 
  private:
-  /// The scene around the cloth, which stays where it is even if its parent moves.
-  [[nodiscard]] Scene scene_at(double seconds, std::span<const Vec3> positions) const;
   void write_frame(std::span<const Vec3> positions);
 
   Step& step_;

@@ -1,9 +1,12 @@
 #include "moulage/ops/fabric/stage.h"
 
 #include <algorithm>
+#include <set>
 
 #include "moulage/core/error.h"
+#include "moulage/mesh/normals.h"
 #include "moulage/mesh/triangulate.h"
+#include "moulage/ops/fabric/remeshing.h"
 #include "moulage/remesh/decimate.h"
 #include "moulage/spatial/triangle.h"
 
@@ -17,153 +20,136 @@ Mat3 axes_of(const Vec3& a, const Vec3& b, const Vec3& c) {
 }
 
 /// With only what gives it its shape in a pose.
-Mesh bare(const Mesh& mesh, bool keeps_skin) {
+Mesh bare(const Mesh& mesh, bool deforms) {
   Mesh result{mesh.positions, mesh.corners, mesh.face_starts};
   for (const Attribute& attribute : mesh.attributes) {
-    if (keeps_skin && attribute.transfer == Transfer::Skin) result.set(attribute);
+    const bool shapes =
+        attribute.transfer == Transfer::Skin || attribute.name.ends_with("/POSITION");
+    if (deforms && shapes) result.set(attribute);
   }
   return triangulated(result);
 }
 
-std::optional<double> friction_of(const Value& collider, const Value& shape = {}) {
-  const Value given = shape && shape["friction"] ? shape["friction"] : collider["friction"];
-  return given ? std::optional(given.number()) : std::nullopt;
-}
-
 }  // namespace
-
-double mean_edge(const Mesh& mesh) {
-  double area = 0;
-  for (size_t i = 0; i < mesh.face_count(); ++i) {
-    const auto [begin, end] = mesh.face(i);
-    const auto at = [&](uint32_t corner) { return mesh.positions[mesh.corners[corner]]; };
-    for (uint32_t c = begin + 2; c < end; ++c)
-      area += length(cross(at(c - 1) - at(begin), at(c) - at(begin)));
-  }
-  return std::sqrt(area / std::max<size_t>(mesh.triangle_count(), 1));
-}
 
 Mat4 Stage::Path::world_from_start(double seconds) const {
   if (keys.empty()) return Mat4(1);
-  const auto next =
-      std::ranges::upper_bound(keys, seconds, {}, [](auto& key) { return key.first; });
-  const auto [time, last] = next == keys.begin() ? std::pair(0.0, Pose{}) : next[-1];
-  Pose now = last;
+  const auto next = std::ranges::upper_bound(keys, seconds, {}, &ClothSettings::Key::time);
+  const ClothSettings::Key last = next == keys.begin() ? ClothSettings::Key() : next[-1];
+  Pose now{last.move, last.turn};
   if (next != keys.end()) {
-    const double share = (seconds - time) / (next->first - time);
-    now = {mix(last.position, next->second.position, share),
-           mix(last.rotation, next->second.rotation, share)};
+    const double share = (seconds - last.time) / (next->time - last.time);
+    now = {mix(last.move, next->move, share), mix(last.turn, next->turn, share)};
   }
   now.position += pivot;
   return now.matrix() * Pose{-pivot}.matrix();
 }
 
-Stage::Path Stage::read_path(const Value& motion, const Vec3& pivot) {
-  Path path{.pivot = pivot};
-  for (const Value& key : motion.items()) {
-    const double time = key["time"].number();
-    if (!path.keys.empty() && time <= path.keys.back().first) {
-      fail(R"(the keys of a "motion" must be in order of "time")");
-    }
-    path.keys.emplace_back(time, Pose{key["move"].vec3(), key["turn"].vec3()});
-    last_key_ = std::max(last_key_, time);
-  }
-  return path;
+Stage::Path Stage::path_of(const std::vector<ClothSettings::Key>& motion, const Vec3& pivot) {
+  if (!motion.empty()) last_key_ = std::max(last_key_, motion.back().time);
+  return {motion, pivot};
 }
 
-Stage::Stage(const Step& step, std::span<const ObjectId> cloths, double edge, double tolerance)
-    : start_(step.scene) {
-  for (const Value& collider : step.args["colliders"].items()) {
-    const auto add = [&](const Value& given, const auto& shape, const Vec3& pivot) {
-      if (collider["animation"])
-        fail(R"(only an "object" has an "animation"; give a shape a "motion")");
+Stage::Stage(const Scene& scene, const ClothSettings& settings, double edge, double tolerance,
+             const Context& context)
+    : context_(context), start_(scene), unit_(settings.unit) {
+  using Shape = ClothSettings::Collider::Shape;
+  std::set<ObjectId> cloths, taken;
+  for (const ClothSettings::Piece& piece : settings.pieces) cloths.insert(piece.object);
+  for (const ClothSettings::Collider& given : settings.colliders) {
+    if (given.shape == Shape::Object && !given.animation.empty())
+      animations_.emplace_back(start_, given.object, given.animation, context);
+  }
+  for (const ClothSettings::Collider& given : settings.colliders) {
+    if (given.shape == Shape::Plane) {
+      colliders_.push_back({{cloth::HalfSpace{given.point * unit_, given.normal}, given.friction},
+                            path_of(given.motion, given.point)});
+    } else if (given.shape != Shape::Object) {
+      const Vec3 end = given.shape == Shape::Capsule ? given.end : given.point;
       colliders_.push_back(
-          {{shape, friction_of(collider, given)}, read_path(collider["motion"], pivot)});
-    };
-    if (const Value ball = collider["sphere"]) {
-      const Vec3 center = ball["center"].vec3();
-      add(ball, cloth::Capsule{center, center, ball["radius"].number()}, center);
-    } else if (const Value rod = collider["capsule"]) {
-      const Vec3 from = rod["from"].vec3(), to = rod["to"].vec3();
-      add(rod, cloth::Capsule{from, to, rod["radius"].number()}, (from + to) / 2.0);
-    } else if (const Value plane = collider["plane"]) {
-      add(plane, cloth::HalfSpace{plane["point"].vec3(), plane["normal"].vec3()},
-          plane["point"].vec3());
+          {{cloth::Capsule{given.point * unit_, end * unit_, given.radius * unit_}, given.friction},
+           path_of(given.motion, (given.point + end) / 2.0)});
     } else {
-      add_object(step, collider, cloths, edge, tolerance);
+      cast_.push_back(given.object);
+      if (!given.motion.empty())
+        paths_[given.object] = path_of(given.motion, start_.world_from_object(given.object)[3]);
+      const size_t before = colliders_.size();
+      for (const ObjectId id : start_.subtree(given.object)) {
+        taken.insert(id);
+        if (!cloths.contains(id)) add_mesh(id, given.friction, edge, tolerance);
+      }
+      if (colliders_.size() == before)
+        fail("the collider \"{}\" has no faces, other than the cloth's own",
+             start_[given.object].name);
     }
+  }
+  if (!settings.scenery) return;
+  // What lies below a cloth goes with the cloth.
+  for (const ObjectId cloth : cloths)
+    std::ranges::copy(start_.subtree(cloth), std::inserter(taken, taken.end()));
+  for (const ObjectId id : start_.objects()) {
+    if (taken.contains(id) || !start_[id].geometry || !start_.shown(id)) continue;
+    add_mesh(id, {}, edge, tolerance);
+    cast_.push_back(id);
   }
 }
 
-void Stage::add_object(const Step& step, const Value& collider, std::span<const ObjectId> cloths,
-                       double edge, double tolerance) {
-  const ObjectId root = step.object(collider["object"]);
-  cast_.push_back(root);
-  if (const Value name = collider["animation"]) {
-    animations_.emplace_back(
-        start_, root, name.is_text() ? name.text() : std::to_string(name.integer()), step.context);
+void Stage::add_mesh(ObjectId id, std::optional<double> friction, double edge, double tolerance) {
+  if (!start_[id].geometry) return;
+  Part whole{id, Skin(start_, id, context_)};
+  Mesh& mesh = whole.mesh = bare(start_[id].geometry.mesh(context_), deforms(whole));
+  if (mesh.corners.empty()) return;
+  const double scale = length(start_.world_from_object(id)[0]);
+  const double fineness = 0.7 * edge / (mean_edge(mesh) * scale);
+  const bool simplifies = fineness > 1.5 && mesh.face_count() > 2000;
+  if (simplifies) {
+    const double enough = std::max(1000.0, mesh.face_count() / (fineness * fineness));
+    mesh = decimate(mesh, {static_cast<size_t>(enough), tolerance / scale}, context_);
   }
-  if (collider["motion"])
-    paths_[root] = read_path(collider["motion"], start_.world_from_object(root)[3]);
-
-  const size_t before = colliders_.size();
-  for (const ObjectId id : start_.subtree(root)) {
-    if (!start_[id].geometry || std::ranges::count(cloths, id) > 0) continue;
-    const Skin skin(start_, id, step.context);
-    Mesh mesh = bare(start_[id].geometry.mesh(step.context), skin.has_joints());
-    if (mesh.corners.empty()) continue;
-    const double scale = length(start_.world_from_object(id)[0]);
-    const double fineness = 0.7 * edge / (mean_edge(mesh) * scale);
-    const bool simplifies = fineness > 1.5 && mesh.face_count() > 2000;
-    if (simplifies) {
-      const double enough = std::max(1000.0, mesh.face_count() / (fineness * fineness));
-      mesh = decimate(mesh, {static_cast<size_t>(enough), tolerance / scale}, step.context);
-    }
-    const Buffer<Mat4>& copies = start_[id].instances;
-    for (const Mat4& copy : copies.empty() ? Buffer<Mat4>{Mat4(1)} : copies) {
-      Part part{id, skin, mesh};
-      for (Vec3& position : part.mesh.positions.edit()) position = transform_point(copy, position);
-      const Mesh in_world{skin.in_world(start_, part.mesh), mesh.corners};
-      colliders_.push_back(
-          {{in_world, friction_of(collider), simplifies ? tolerance : 0}, {}, part});
-    }
-  }
-  if (colliders_.size() == before) {
-    fail("the collider \"{}\" has no faces, other than the cloth's own", start_[root].name);
+  const Buffer<Mat4>& copies = start_[id].instances;
+  for (const Mat4& copy : copies.empty() ? Buffer<Mat4>{Mat4(1)} : copies) {
+    Part part = whole;
+    for (Vec3& position : part.mesh.positions.edit()) position = transform_point(copy, position);
+    const Mesh placed{in_metres(in_world(part, start_, 0, 0)), mesh.corners};
+    colliders_.push_back({{placed, friction, simplifies ? tolerance * unit_ : 0}, {}, part});
   }
 }
 
-void Stage::attach(const Step& step, const Value& region, std::span<const uint32_t> vertices,
-                   std::span<const Vec3> places) {
-  if (!region["follow"] && !region["motion"]) return;
+void Stage::attach(const ClothSettings::Pins& pins, std::span<const Vec3> places,
+                   std::optional<double> seconds) {
+  if (places.empty() || (pins.follow == no_object && pins.motion.empty())) return;
+  const Scene now = seconds ? posed(start_, *seconds) : start_;
   Box bounds;
   for (const Vec3& place : places) bounds.add(place);
-  Leader leader{read_path(region["motion"], bounds.center())};
+  Leader leader{path_of(pins.motion, bounds.center()), pins.follow};
+  const Mat4 start_from_world =
+      pins.follow == no_object ? Mat4(1) : inverse(world_from_start(now, pins.follow));
   const size_t first = followers_.size();
-  for (size_t i = 0; i < vertices.size(); ++i)
-    followers_.push_back({vertices[i], places[i], leaders_.size()});
-  if (region["follow"]) cast_.push_back(leader.object = step.object(region["follow"]));
+  for (size_t i = 0; i < places.size(); ++i)
+    followers_.push_back(
+        {pins.vertices[i], transform_point(start_from_world, places[i]), leaders_.size()});
   leaders_.push_back(leader);
-  if (leader.object == no_object) return;
+  if (pins.follow == no_object) return;
+  cast_.push_back(pins.follow);
 
-  std::vector<double> nearest(vertices.size(), infinity);
-  for (const ObjectId id : start_.subtree(leader.object)) {
+  std::vector<double> nearest(places.size(), infinity);
+  for (const ObjectId id : start_.subtree(pins.follow)) {
     if (!start_[id].geometry) continue;
-    const Skin skin(start_, id, step.context);
-    if (!skin.has_joints()) continue;
-    leader.skinned = {id, skin, bare(start_[id].geometry.mesh(step.context), true)};
-    const Buffer<uint32_t>& corners = leader.skinned->mesh.corners;
-    const std::vector<Vec3> at = skin.in_world(start_, leader.skinned->mesh);
-    step.context.parallel_each(vertices.size(), 4, [&](size_t i) {
+    Part& part = leader.skinned.emplace(id, Skin(start_, id, context_));
+    if (!deforms(part)) continue;
+    part.mesh = bare(start_[id].geometry.mesh(context_), true);
+    const Buffer<uint32_t>& corners = part.mesh.corners;
+    const std::vector<Vec3> at = in_world(part, now, seconds.value_or(0), seconds ? 1 : 0);
+    context_.parallel_each(places.size(), 4, [&](size_t i) {
       for (size_t k = 0; k < corners.size(); k += 3) {
         const Vec3 a = at[corners[k]], b = at[corners[k + 1]], c = at[corners[k + 2]];
         const Vec3 weights = nearest_weights(places[i], a, b, c),
                    off = places[i] - Mat3(a, b, c) * weights;
         if (length(off) >= nearest[i] || cross(b - a, c - a) == Vec3(0)) continue;
         nearest[i] = length(off);
-        followers_[first + i] = {vertices[i],     places[i],
-                                 leaders_.size(), {corners[k], corners[k + 1], corners[k + 2]},
-                                 weights,         off * axes_of(a, b, c)};
+        followers_[first + i] = {pins.vertices[i], places[i],
+                                 leaders_.size(),  {corners[k], corners[k + 1], corners[k + 2]},
+                                 weights,          off * axes_of(a, b, c)};
       }
     });
     leaders_.push_back(leader);
@@ -192,6 +178,41 @@ Scene Stage::posed(Scene scene, double seconds, double share) const {
   return scene;
 }
 
+Scene Stage::deformed(Scene scene, double seconds) const {
+  for (const ObjectId id : has_animation() ? scene.objects() : std::vector<ObjectId>()) {
+    if (!scene[id].geometry) continue;
+    Part part{id, Skin(scene, id, context_)};
+    if (!deforms(part)) continue;
+    part.mesh = scene[id].geometry.mesh(context_);
+    std::vector<Vec3> places = in_world(part, scene, seconds, 1);
+    const Mat4 object_from_world = inverse(scene.world_from_object(id));
+    for (Vec3& place : places) place = transform_point(object_from_world, place);
+    scene.edit(id).geometry = moved(part.mesh, std::move(places), context_);
+  }
+  return scene;
+}
+
+std::vector<double> Stage::weights(ObjectId object, double seconds, double share) const {
+  for (const RigAnimation& animation : animations_) {
+    if (auto all = animation.weights(object, seconds, share); !all.empty()) return all;
+  }
+  return {};
+}
+
+bool Stage::deforms(const Part& part) const {
+  return part.skin.has_joints() || !weights(part.object, 0).empty();
+}
+
+std::vector<Vec3> Stage::in_world(const Part& part, const Scene& now, double seconds,
+                                  double share) const {
+  return part.skin.in_world(now, morphed(part.mesh, weights(part.object, seconds, share)));
+}
+
+std::vector<Vec3> Stage::in_metres(std::vector<Vec3> places) const {
+  for (Vec3& place : places) place *= unit_;
+  return places;
+}
+
 Mat4 Stage::world_from_start(const Scene& now, ObjectId object) const {
   const Mat4 from = start_.world_from_object(object), to = now.world_from_object(object);
   return from == to ? Mat4(1) : to * inverse(from);
@@ -202,11 +223,12 @@ void Stage::drive(cloth::FabricCloth& cloth, double seconds, double share) const
   const Scene now = posed(start_, seconds, share);
   for (size_t i = 0; i < colliders_.size(); ++i) {
     const auto& [obstacle, path, part] = colliders_[i];
-    if (part && part->skin.has_joints()) {
-      cloth.deform_obstacle(i, part->skin.in_world(now, part->mesh));
+    if (part && deforms(*part)) {
+      cloth.deform_obstacle(i, in_metres(in_world(*part, now, seconds, share)));
     } else {
-      cloth.move_obstacle(
-          i, part ? world_from_start(now, part->object) : path.world_from_start(seconds));
+      Mat4 move = part ? world_from_start(now, part->object) : path.world_from_start(seconds);
+      move[3] = Vec4(Vec3(move[3]) * unit_, 1);
+      cloth.move_obstacle(i, move);
     }
   }
   for (size_t i = 0; i < leaders_.size(); ++i) {
@@ -214,7 +236,7 @@ void Stage::drive(cloth::FabricCloth& cloth, double seconds, double share) const
     const Mat4 own = path.world_from_start(seconds);
     const Mat4 carried = object == no_object ? own : world_from_start(now, object) * own;
     const std::vector<Vec3> at =
-        skinned ? skinned->skin.in_world(now, skinned->mesh) : std::vector<Vec3>();
+        skinned ? in_world(*skinned, now, seconds, share) : std::vector<Vec3>();
     for (const Follower& pin : followers_) {
       if (pin.leader != i) continue;
       Vec3 place = transform_point(carried, pin.start);
@@ -222,7 +244,7 @@ void Stage::drive(cloth::FabricCloth& cloth, double seconds, double share) const
         const Vec3 a = at[pin.triangle[0]], b = at[pin.triangle[1]], c = at[pin.triangle[2]];
         place = transform_point(own, Mat3(a, b, c) * pin.weights + axes_of(a, b, c) * pin.offset);
       }
-      cloth.pull(pin.vertex, place);
+      cloth.pull(pin.vertex, place * unit_);
     }
   }
 }

@@ -4,20 +4,23 @@
 
 #include "moulage/cloth/fabric_cloth.h"
 #include "moulage/formats/gltf/rig.h"
-#include "moulage/ops/operation.h"
+#include "moulage/scene/cloth_settings.h"
 
 namespace moulage::ops {
 
-/// All that moves around a cloth: its colliders, and whatever its pins follow.
+/// All that moves around a cloth: its colliders, and whatever its pins follow. It takes the scene's
+/// units, and gives the solver metres.
 class Stage {
  public:
-  /// The step's colliders but for the `cloths`. A mesh that is much finer than the cloth's `edge`
-  /// is replaced by one that is within `tolerance` of it.
-  Stage(const Step& step, std::span<const ObjectId> cloths, double edge, double tolerance);
+  /// A mesh that is much finer than the cloth's `edge` is replaced by one that is within
+  /// `tolerance` of it. The context must outlive the stage.
+  Stage(const Scene& scene, const ClothSettings& settings, double edge, double tolerance,
+        const Context& context);
 
-  /// Has those vertices, which start at `places`, follow what a pin region says.
-  void attach(const Step& step, const Value& region, std::span<const uint32_t> vertices,
-              std::span<const Vec3> places);
+  /// Has pins, which are at `places`, follow what they say from that time, or from before the cloth
+  /// settles.
+  void attach(const ClothSettings::Pins& pins, std::span<const Vec3> places,
+              std::optional<double> seconds);
   void detach(uint32_t vertex);
 
   [[nodiscard]] std::vector<cloth::Obstacle> obstacles() const;
@@ -31,13 +34,18 @@ class Stage {
 
   /// Tells the cloth where all will be at the end of its next frame. Animations count by `share`.
   void drive(cloth::FabricCloth& cloth, double seconds, double share) const;
-  /// The scene with its objects where they are then. Skinned meshes keep their bind pose.
+  /// The scene with its objects where they are then. Meshes keep their bind pose.
   [[nodiscard]] Scene posed(Scene scene, double seconds, double share = 1) const;
+  /// A scene that was posed for that time, with its meshes in the shapes of their skins and morphs.
+  [[nodiscard]] Scene deformed(Scene scene, double seconds) const;
+  /// Of an object's morph targets; none unless they are animated.
+  [[nodiscard]] std::vector<double> weights(ObjectId object, double seconds,
+                                            double share = 1) const;
 
  private:
   /// Keys of a "motion", about a pivot in the world.
   struct Path {
-    std::vector<std::pair<double, Pose>> keys;
+    std::vector<ClothSettings::Key> keys;
     Vec3 pivot{0};
     [[nodiscard]] Mat4 world_from_start(double seconds) const;
   };
@@ -64,12 +72,17 @@ class Stage {
     std::optional<Part> skinned;
   };
 
-  Path read_path(const Value& motion, const Vec3& pivot);
-  void add_object(const Step& step, const Value& collider, std::span<const ObjectId> cloths,
-                  double edge, double tolerance);
+  Path path_of(const std::vector<ClothSettings::Key>& motion, const Vec3& pivot);
+  void add_mesh(ObjectId id, std::optional<double> friction, double edge, double tolerance);
+  [[nodiscard]] bool deforms(const Part& part) const;
+  [[nodiscard]] std::vector<Vec3> in_world(const Part& part, const Scene& now, double seconds,
+                                           double share) const;
   [[nodiscard]] Mat4 world_from_start(const Scene& now, ObjectId object) const;
+  [[nodiscard]] std::vector<Vec3> in_metres(std::vector<Vec3> places) const;
 
+  const Context& context_;
   Scene start_;
+  double unit_;
   std::vector<Collider> colliders_;
   std::vector<RigAnimation> animations_;
   std::map<ObjectId, Path> paths_;
@@ -78,8 +91,5 @@ class Stage {
   std::vector<ObjectId> cast_;
   double last_key_ = 0;
 };
-
-/// The length of the side of a square that two of the mesh's triangles would fill, on average.
-[[nodiscard]] double mean_edge(const Mesh& mesh);
 
 }  // namespace moulage::ops
