@@ -1,5 +1,5 @@
-// bench_python FOLDER: the C++ side of bench/python_calls.py. For each line of stdin it
-// does the work of that name once, and prints the seconds and a figure that both sides must share.
+// bench_python FOLDER: the C++ side of bench/python_calls.py. For each "WORK COUNT" on stdin it
+// does that work so many times, and prints the seconds and a figure that both sides must share.
 #include <chrono>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -20,9 +20,9 @@ std::span<const T> as(const Bytes& bytes) {
 }
 
 template <class Work>
-double seconds_of(const Work& work) {
+double seconds_of(int count, const Work& work) {
   const auto start = std::chrono::steady_clock::now();
-  work();
+  for (int i = 0; i < count; ++i) work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
@@ -50,22 +50,23 @@ int main(int argc, char** argv) try {
   ops::Session draping(session.scene());
   ops::LiveFabric cloth(draping.begin(ops::Call::parse(steps["cloth"].dump(), scope), context));
 
-  for (std::string work; std::cin >> work;) {
+  int calls = 0;
+  for (std::string work; std::cin >> work >> calls;) {
     double seconds = 0, figure = 0;
     if (work == "tangents") {
-      seconds = seconds_of([&] {
-        const size_t count = 4 * input.corner_count();
+      const size_t count = 4 * input.corner_count();
+      seconds = seconds_of(calls, [&] {
         const auto tangents = std::make_unique_for_overwrite<float[]>(count);
         generate_tangents(input, {tangents.get(), count}, context);
         figure = tangents[count / 2];
       });
-    } else if (work == "stroke") {
-      seconds = seconds_of([&] {
-        const ops::Call call = ops::Call::check(stroke, steps["stroke"], scope);
+    } else if (work != "cloth") {
+      seconds = seconds_of(calls, [&] {
+        const ops::Call call = ops::Call::check(stroke, steps[work], scope);
         figure = std::get<double>(session.apply(call, context)[0].second);
       });
     } else {
-      seconds = seconds_of([&] { cloth.step(context); });
+      seconds = seconds_of(calls, [&] { cloth.step(context); });
       figure = cloth.cloth().positions().back().y;
     }
     std::cout << nlohmann::json::array({seconds, figure}) << '\n' << std::flush;

@@ -15,8 +15,9 @@ export default function python() {
   const native = path.join(root, 'build/release/bin/bench_python');
   const times = measure(interpreter, [path.join(root, 'bench/python_calls.py'), native, scratch]);
   const calls = [
-    ['tangents', `tangents for ${times.triangles.toLocaleString('en')} triangles`],
-    ['stroke', 'a stroke on 327,680 triangles'],
+    ['tangents', 'tangents for 130,560 triangles'],
+    ['small', 'a stroke on 327,680 triangles'],
+    ['large', 'a stroke on 1.3M triangles'],
     ['cloth', 'a frame of 50×50 cloth'],
   ].map(([key, work]) => ({
     work: `From Python: ${work}`,

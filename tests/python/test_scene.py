@@ -45,7 +45,7 @@ def test_methods_write_the_bytes_that_a_recipe_does():
     scene = moulage.Scene(threads=1)
     scene.add_sphere("rock", subdivisions=np.int64(4), uvs=np.True_)
     figures = scene.sculpt_stroke("rock", brush="clay", radius=0.3, path=np.float32(path))
-    scene.apply(**steps[2])
+    scene.apply(**steps[2] | {"path": np.float64(path)})
     scene.export(Path("python.glb"))
     assert figures["dabs"] > 1 and isinstance(figures["dabs"], int)
     assert Path("python.glb").read_bytes() == Path("recipe.glb").read_bytes()

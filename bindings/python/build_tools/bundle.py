@@ -6,6 +6,7 @@ Mesa, which is loaded by name.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -16,8 +17,7 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 
 MESA = "libEGL_mesa.so.0"
-# A process must have one unwinder, and the C library uses the system's.
-LEFT_TO_THE_SYSTEM = {"libgcc_s.so.1"}
+UNWINDER = "libgcc_s.so.1"
 
 
 def output_of(*command: str | Path) -> str:
@@ -30,8 +30,19 @@ def own_name(library: str) -> str:
 
 
 def needs(file: Path, libraries: Path) -> list[str]:
-    names = output_of("patchelf", "--print-needed", file).split()
-    return [n for n in names if (libraries / n).exists() and n not in LEFT_TO_THE_SYSTEM]
+    """The libraries that it must get from us."""
+    with file.open("rb") as stream:
+        elf = ELFFile(stream)
+        names = [tag.needed for tag in elf.get_section_by_name(".dynamic").iter_tags("DT_NEEDED")]
+        wanted = elf.get_section_by_name(".gnu.version_r")
+        versions = (
+            [each.name for _, some in wanted.iter_versions() for each in some] if wanted else []
+        )
+    # Exceptions must go through the system's unwinder, as the C library's own do. Our copy is only
+    # for newer arithmetic, which an older system's lacks.
+    if not any(re.match(r"GCC_\d\d", version) for version in versions):
+        names = [name for name in names if name != UNWINDER]
+    return [name for name in names if (libraries / name).exists()]
 
 
 def stop_sharing_symbols(file: Path) -> None:

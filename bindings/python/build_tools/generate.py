@@ -122,6 +122,17 @@ def parameters(operation: Field, types: Types | None) -> Iterator[str]:
         yield text if field["required"] else f"{text} = {default!r}"
 
 
+def in_python_words(help: str) -> str:
+    for old, new in [
+        ("true or false", "True or False"),
+        ("Default true", "Default True"),
+        ("Default false", "Default False"),
+        ("an object with", "a dict with"),
+    ]:
+        help = help.replace(old, new)
+    return help
+
+
 def field_help(field: Field, path: str) -> Iterator[str]:
     """A paragraph for each field of a record, and for those of records inside it."""
     for part in field["parts"]:
@@ -130,7 +141,7 @@ def field_help(field: Field, path: str) -> Iterator[str]:
             inner = f"{path}[{part['name']!r}]" if path else python_name(part["name"])
             note = " An array of pixels will do too." if takes_image(part) and not path else ""
             yield textwrap.fill(
-                f"{inner}: {part['full_help']}{note}",
+                f"{inner}: {in_python_words(part['full_help'])}{note}",
                 width=92,
                 initial_indent=" " * 4,
                 subsequent_indent=" " * 8,

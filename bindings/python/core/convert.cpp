@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 namespace moulage::python {
 namespace {
@@ -11,14 +12,33 @@ using Json = nlohmann::ordered_json;
 /// "${" would start a recipe's variable, and Python has its own.
 enum class Dollars : bool { Plain, Escaped };
 
+Json finite(double number, std::string_view field) {
+  if (!std::isfinite(number)) fail("\"{}\": {} is not a finite number", field, number);
+  return number;
+}
+
+/// The rows of a 2D array of doubles, such as a stroke's points, with no Python object for each.
+std::optional<Json> rows_of(nb::handle value, std::string_view field) {
+  Py_buffer view;
+  if (!PyObject_CheckBuffer(value.ptr())) return std::nullopt;
+  if (PyObject_GetBuffer(value.ptr(), &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) != 0) {
+    PyErr_Clear();
+    return std::nullopt;
+  }
+  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&view, PyBuffer_Release);
+  if (view.ndim != 2 || std::string_view(view.format) != "d") return std::nullopt;
+  Json::array_t rows(view.shape[0], Json::array_t(view.shape[1]));
+  const auto* next = static_cast<const double*>(view.buf);
+  for (Json& row : rows) {
+    for (Json& number : row) number = finite(*next++, field);
+  }
+  return rows;
+}
+
 Json to_json(nb::handle value, std::string_view field, Dollars dollars, int depth = 0) {
   constexpr int deepest = 32;
   PyObject* const object = value.ptr();
-  if (PyFloat_Check(object)) {
-    const double number = PyFloat_AsDouble(object);
-    if (!std::isfinite(number)) fail("\"{}\": {} is not a finite number", field, number);
-    return number;
-  }
+  if (PyFloat_Check(object)) return finite(PyFloat_AsDouble(object), field);
   if (value.is_none()) return nullptr;
   if (PyBool_Check(object)) return object == Py_True;
   if (PyLong_Check(object)) {
@@ -43,6 +63,7 @@ Json to_json(nb::handle value, std::string_view field, Dollars dollars, int dept
     }
     return members;
   }
+  if (std::optional<Json> rows = rows_of(value, field)) return std::move(*rows);
   if (PyUnicode_Check(object) || nb::hasattr(value, "__fspath__")) {
     std::string words = to_text(value);
     for (size_t at = 0; dollars == Dollars::Escaped && (at = words.find("${", at)) != words.npos;) {
@@ -77,6 +98,11 @@ nb::str to_python(std::string_view text) {
 }
 
 std::string to_text(nb::handle text_or_path) {
+  Py_ssize_t size = 0;
+  if (const char* plain = PyUnicode_AsUTF8AndSize(text_or_path.ptr(), &size)) {
+    return {plain, static_cast<size_t>(size)};
+  }
+  PyErr_Clear();
   nb::object value = nb::steal(PyOS_FSPath(text_or_path.ptr()));
   if (value && PyUnicode_Check(value.ptr())) {
     value = nb::steal(PyUnicode_AsEncodedString(value.ptr(), "utf-8", "surrogateescape"));

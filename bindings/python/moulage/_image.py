@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -53,14 +53,13 @@ def png_of(image: NDArray[Any]) -> bytes:
     return _core.png_of(np.ascontiguousarray(pixels))
 
 
-def as_files(fields: Fields, names: Sequence[str]) -> AbstractContextManager[Fields]:
-    """The fields, with a short-lived file in place of each array among those named."""
-    arrays = {name: each for name in names if isinstance(each := fields.get(name), np.ndarray)}
-    return _with_files(fields, arrays) if arrays else nullcontext(fields)
-
-
 @contextmanager
-def _with_files(fields: Fields, arrays: Mapping[str, NDArray[Any]]) -> Iterator[Fields]:
+def as_files(fields: Fields, names: Sequence[str]) -> Iterator[Fields]:
+    """The fields, with a short-lived file in place of each array among those named."""
+    arrays = {name: each for name in names if isinstance(each := fields[name], np.ndarray)}
+    if not arrays:
+        yield fields
+        return
     import tempfile
 
     with tempfile.TemporaryDirectory(prefix="moulage-") as folder:

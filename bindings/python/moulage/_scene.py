@@ -186,8 +186,11 @@ class Scene(SceneMethods):
     def _apply(
         self, op: str, fields: Mapping[str, object], images: Sequence[str]
     ) -> dict[str, Any]:
-        with as_files(fields, images) as ready:
-            return self._core.apply(op, ready, self.progress)
+        for name in images:
+            if fields[name] is not None:
+                with as_files(fields, images) as ready:
+                    return self._core.apply(op, ready, self.progress)
+        return self._core.apply(op, fields, self.progress)
 
     def _picture(self, fields: Mapping[str, object], images: Sequence[str]) -> Image:
         with as_files(fields, images) as ready:
