@@ -12,6 +12,11 @@ void Batch::operator()(Terminal& terminal, const Context& context) const {
   const auto start = std::chrono::steady_clock::now();
   batch::Request request{task, inputs, output_folder, read_settings(settings), force};
   request.settings.insert(fields.begin(), fields.end());
+  try {
+    batch::check_task(request);
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
   batch::Plan plan = batch::make_plan(request, context);
   std::optional<OutputFile> report_file;
   if (!report.empty()) report_file.emplace(report);

@@ -28,6 +28,6 @@ if(SKBUILD)
   install(PROGRAMS command.py DESTINATION "${SKBUILD_SCRIPTS_DIR}" RENAME moulage COMPONENT python)
   install(FILES ${generated} DESTINATION moulage COMPONENT python)
   install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[${Python_EXECUTABLE}]] -I
-    [[${tools}/bundle.py]] \"\${CMAKE_INSTALL_PREFIX}/moulage\" [[${MOULAGE_DEPS}/build]]
+    [[${tools}/vendor.py]] \"\${CMAKE_INSTALL_PREFIX}/moulage\" [[${MOULAGE_DEPS}/build]]
     [[${SKBUILD_METADATA_DIR}/licenses/THIRD-PARTY-NOTICES]])" COMPONENT python)
 endif()

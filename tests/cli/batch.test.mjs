@@ -73,7 +73,8 @@ test('an output is finished only while it is whole, and its inputs and settings 
   fs.rmSync(at('out/b.bin'));
   assert.equal(run(), 'made made');
   assert.equal(run('--force'), 'made made');
-  assert.equal(run('--set', 'scale=2'), 'made made');
+  assert.equal(run('--set', 'scale=2', '--jobs', 1), 'made made');
+  assert.equal(run('--set', 'scale=2'), 'skipped skipped');
   for (const name of fs.readdirSync(at('out/.moulage-batch'))) {
     fs.truncateSync(at('out/.moulage-batch', name), 60);
   }
@@ -111,11 +112,12 @@ test('a request that is wrong for every file is refused once, before any work', 
   refused(/no step reads the input/, [{ op: 'add.cube' }, write], ...usual);
   refused(/no step writes a file/, [read], ...usual);
   refused(/sets "name" itself/, [read, write], ...usual, '--set', 'name=x');
-  refused(/"size": must be/, null, ...usual, '--size', 'big');
   refused(/write over the input/, null, at('in/a.glb'), '-o', at('in'));
   refused(/take outputs for inputs/, null, at('in'), '-o', at('in'));
   assert.ok(!fs.existsSync(at('out')));
-  assert.equal(attempt('batch', 'gameready', at('in')).status, 2);
+  for (const args of [['gameready', at('in')], ['gameready', ...usual, '--size', 'big'], ['redy', ...usual]]) {
+    assert.equal(attempt('batch', ...args).status, 2);
+  }
 });
 
 const endless = [read, { op: 'cloth.simulate', object: 'it', seconds: 3600, fps: 1000 }, write];

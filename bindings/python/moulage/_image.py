@@ -24,6 +24,11 @@ class Image(np.ndarray[tuple[int, ...], np.dtype[np.uint8]]):
         """The contents of a PNG file."""
         return png_of(self)
 
+    def __repr__(self) -> str:
+        return (
+            f"<moulage.Image of shape {self.shape}>" if self.ndim == 3 else repr(np.asarray(self))
+        )
+
     def _repr_png_(self) -> bytes | None:
         try:
             return self.png()

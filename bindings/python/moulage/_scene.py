@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -28,7 +28,7 @@ class Object:
     parent: int | None
     visible: bool
     has_mesh: bool
-    world_matrix: NDArray[np.float64]
+    world_matrix: NDArray[np.float64] = field(repr=False)
 
 
 class Scene(SceneMethods):

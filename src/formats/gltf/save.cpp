@@ -4,6 +4,7 @@
 #include <set>
 
 #include "moulage/core/error.h"
+#include "moulage/core/file_watch.h"
 #include "moulage/formats/gltf/document.h"
 #include "moulage/formats/gltf/uri.h"
 #include "moulage/formats/image_file.h"
@@ -104,6 +105,7 @@ class SideFiles {
     for (const std::string& uri : kept_) {
       if (names_it(text("\"{}\"", uri))) return true;
     }
+    const FileWatch::Aside only_a_look;
     for (const fs::directory_entry& other : fs::directory_iterator(folder, error)) {
       if (lowercase_extension(other) == ".gltf" && other.is_regular_file(error) &&
           !fs::equivalent(other, model_, error) && names_it(as_text(read_file(other)))) {

@@ -26,9 +26,7 @@ fs::path in_resolved_folder(const fs::path& path) {
 }
 
 void check_request(const Request& request) {
-  if (request.task != gameready_task && lowercase_extension(request.task) != ".json") {
-    fail("the task must be gameready or a .json recipe, not \"{}\"", request.task);
-  }
+  check_task(request);
   if (request.output_folder.empty()) fail("a batch needs an output folder");
   std::error_code absent;
   if (fs::exists(request.output_folder, absent) && !fs::is_directory(request.output_folder)) {
@@ -96,6 +94,14 @@ std::vector<size_t> Plan::waiting() const {
   indices.reserve(by_size.size());
   for (const auto& [size, index] : by_size) indices.push_back(index);
   return indices;
+}
+
+void check_task(const Request& request) {
+  if (request.task == gameready_task) {
+    (void)Task({request.task, request.settings, "any.obj"});
+  } else if (lowercase_extension(request.task) != ".json") {
+    fail("the task must be gameready or a .json recipe, not \"{}\"", request.task);
+  }
 }
 
 Plan make_plan(const Request& request, const Context& context) {

@@ -24,6 +24,9 @@ struct Plan {
   [[nodiscard]] std::vector<size_t> waiting() const;
 };
 
+/// Throws an Error unless the task is a recipe, or is `gameready` with settings that it takes.
+void check_task(const Request& request);
+
 /// Finds the inputs and checks each job. Those that are finished are skipped. Those that are at
 /// fault, or that would write over an input or each other, fail. If that is every one, the request
 /// itself is wrong, and this throws an Error.

@@ -1,4 +1,4 @@
-"""bundle.py PACKAGE ENVIRONMENT NOTICES: puts in PACKAGE/lib all the libraries that it needs.
+"""vendor.py PACKAGE ENVIRONMENT NOTICES: puts in PACKAGE/lib all the libraries that it needs.
 
 auditwheel would leave out the C++ library, X11 and expat, as ones that every system has. But the
 first must be newer than most systems', and a cluster's nodes lack the others. It also cannot see
