@@ -3,7 +3,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "moulage/bake/kernels.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "moulage/core/triple-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moulage::bake::HWY_NAMESPACE {
@@ -12,10 +13,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, packet_size>;
 using Real = hn::Vec<Tag>;
 constexpr int lanes = hn::MaxLanes(Tag());
-
-struct Real3 {
-  Real x, y, z;
-};
+using Real3 = moulage::HWY_NAMESPACE::Triple<Real>;
 
 HWY_INLINE Real all(float value) { return Set(Tag(), value); }
 HWY_INLINE Real3 all(const Vec3f& v) { return {all(v.x), all(v.y), all(v.z)}; }
@@ -30,15 +28,6 @@ HWY_INLINE void store(const Real3& v, float* x, float* y, float* z) {
 }
 HWY_INLINE void store(const Real3& v, Vectors& to, int i) {
   store(v, &to.x[i], &to.y[i], &to.z[i]);
-}
-
-HWY_INLINE Real3 operator+(const Real3& a, const Real3& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE Real3 operator*(const Real3& a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
-HWY_INLINE Real dot(const Real3& a, const Real3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Real3 cross(const Real3& a, const Real3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 /// A vector that has no direction becomes +Z.

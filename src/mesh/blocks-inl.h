@@ -10,12 +10,11 @@
 #include <hwy/highway.h>
 
 #include "moulage/core/placement.h"
+#include "moulage/core/triple-inl.h"
 #include "moulage/mesh/stencil.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moulage::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// A vector covers `lanes` points of a block, and a block takes block_size / lanes of them.
 using Tag = hn::CappedTag<double, block_size>;
@@ -23,9 +22,7 @@ using Real = hn::Vec<Tag>;
 using Truth = hn::Mask<Tag>;
 inline constexpr uint32_t lanes = hn::MaxLanes(Tag());
 
-struct Real3 {
-  Real x, y, z;
-};
+using Real3 = Triple<Real>;
 
 HWY_INLINE Real all(double value) { return hn::Set(Tag(), value); }
 HWY_INLINE Real3 all(const Vec3& v) { return {all(v.x), all(v.y), all(v.z)}; }
@@ -51,23 +48,8 @@ HWY_INLINE Truth truth(uint8_t bits, uint32_t lane) {
   return hn::LoadMaskBits(Tag(), padded);
 }
 
-HWY_INLINE Real3 operator+(const Real3& a, const Real3& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE Real3 operator-(const Real3& a, const Real3& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE Real3 operator*(const Real3& a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
-HWY_INLINE Real dot(const Real3& a, const Real3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Real3 cross(const Real3& a, const Real3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 HWY_INLINE Real3 operator*(const Mat3& m, const Real3& v) {
   return all(m[0]) * v.x + all(m[1]) * v.y + all(m[2]) * v.z;
-}
-HWY_INLINE Real3 choose(Truth truth, const Real3& yes, const Real3& no) {
-  return {hn::IfThenElse(truth, yes.x, no.x), hn::IfThenElse(truth, yes.y, no.y),
-          hn::IfThenElse(truth, yes.z, no.z)};
 }
 HWY_INLINE Real3 min(const Real3& a, const Real3& b) {
   return {hn::Min(a.x, b.x), hn::Min(a.y, b.y), hn::Min(a.z, b.z)};
@@ -122,14 +104,21 @@ class Neighbourhood {
     if (scratch.size() < count + block_size) scratch.resize(count + block_size);
     points_ = scratch.data();
 
-    Vec3* halo = points_ + stencil.first_halo;
+    // Locals, since the compiler must assume that a vector store changes anything in memory.
+    Vec3* const points = points_;
+    const uint32_t own_blocks = stencil.first_halo / block_size;
+    Vec3* halo = points + stencil.first_halo;
     for (const Slot slot : stencil.halo) *halo++ = surface.position(slot);
-    for (uint32_t i = 0; i < stencil.first_halo; i += lanes) {
-      const Real3 p = load(own[i / block_size], i % block_size);
-      hn::StoreInterleaved3(p.x, p.y, p.z, Tag(), &points_[i].x);
+    if (!stencil.halo.empty()) std::fill_n(halo, lanes - 1, halo[-1]);
+    for (uint32_t block = 0; block < own_blocks; ++block) {
+      for (uint32_t lane = 0; lane < block_size; lane += lanes) {
+        const Real3 p = load(own[block], lane);
+        hn::StoreInterleaved3(p.x, p.y, p.z, Tag(), &points[block * block_size + lane].x);
+      }
     }
   }
 
+  /// The halo's last point is repeated to fill a vector.
   const Vec3& operator[](uint32_t local) const { return points_[local]; }
 
   /// The positions at one step of the loops.

@@ -12,8 +12,20 @@ namespace moulage::HWY_NAMESPACE {
 Box leaf_bounds(const Leaf& leaf, const Stencil& stencil, const Neighbourhood& around) {
   if (leaf.size() == 0) return {};
   Real3 low = all(around[0]), high = low;
-  for (uint32_t i = 0; i < leaf.size(); i += lanes) {
-    const Real3 p = load(leaf.positions()[i / block_size], i % block_size);
+  const Vec3Block* positions = leaf.positions();
+  const uint32_t whole = leaf.size() / block_size;
+  for (uint32_t block = 0; block < whole; ++block) {
+    Real3 least = load(positions[block], 0), most = least;
+    for (uint32_t lane = lanes; lane < block_size; lane += lanes) {
+      const Real3 p = load(positions[block], lane);
+      least = min(least, p);
+      most = max(most, p);
+    }
+    low = min(low, least);
+    high = max(high, most);
+  }
+  for (uint32_t i = whole * block_size; i < leaf.size(); i += lanes) {
+    const Real3 p = load(positions[whole], i % block_size);
     const Truth filled = hn::FirstN(Tag(), leaf.size() - i);
     low = choose(filled, min(low, p), low);
     high = choose(filled, max(high, p), high);
@@ -21,9 +33,8 @@ Box leaf_bounds(const Leaf& leaf, const Stencil& stencil, const Neighbourhood& a
   for (uint32_t i = 0; i < stencil.halo.size(); i += lanes) {
     Real3 p;
     hn::LoadInterleaved3(Tag(), &around[stencil.first_halo + i].x, p.x, p.y, p.z);
-    const Truth filled = hn::FirstN(Tag(), std::min<size_t>(lanes, stencil.halo.size() - i));
-    low = choose(filled, min(low, p), low);
-    high = choose(filled, max(high, p), high);
+    low = min(low, p);
+    high = max(high, p);
   }
   const Tag tag;
   return {{hn::ReduceMin(tag, low.x), hn::ReduceMin(tag, low.y), hn::ReduceMin(tag, low.z)},

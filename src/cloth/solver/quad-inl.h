@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include "moulage/cloth/solver/quad.h"
+#include "moulage/core/triple-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace moulage::cloth::HWY_NAMESPACE {
@@ -32,24 +33,8 @@ HWY_INLINE void store(Float value, Lanes<float>& to, size_t lane) {
 HWY_INLINE Float clamp01(Float value) { return Min(Max(value, each(0)), each(1)); }
 HWY_INLINE uint32_t bits_of(Flags flags) { return hn::BitsFromMask(floats, flags); }
 
-struct Float3 {
-  Float x, y, z;
-};
+using Float3 = moulage::HWY_NAMESPACE::Triple<Float>;
 
-HWY_INLINE Float3 operator+(const Float3& a, const Float3& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE Float3 operator-(const Float3& a, const Float3& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE Float3 operator*(const Float3& a, Float by) { return {a.x * by, a.y * by, a.z * by}; }
-HWY_INLINE Float dot(const Float3& a, const Float3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Float3 cross(const Float3& a, const Float3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-HWY_INLINE Float3 choose(Flags first, const Float3& a, const Float3& b) {
-  return {IfThenElse(first, a.x, b.x), IfThenElse(first, a.y, b.y), IfThenElse(first, a.z, b.z)};
-}
 HWY_INLINE Float3 load(const Lanes<float> (&from)[3], size_t lane) {
   return {load(from[0], lane), load(from[1], lane), load(from[2], lane)};
 }
@@ -66,15 +51,8 @@ struct Float4 {
 
 /// Swaps the rows and columns in each block of four lanes.
 HWY_INLINE Float4 transposed(Float a, Float b, Float c, Float d) {
-  constexpr hn::Repartition<double, FloatTag> pairs;
-  const auto ab_low = BitCast(pairs, InterleaveLower(floats, a, b));
-  const auto ab_high = BitCast(pairs, InterleaveUpper(floats, a, b));
-  const auto cd_low = BitCast(pairs, InterleaveLower(floats, c, d));
-  const auto cd_high = BitCast(pairs, InterleaveUpper(floats, c, d));
-  return {{BitCast(floats, InterleaveLower(pairs, ab_low, cd_low)),
-           BitCast(floats, InterleaveUpper(pairs, ab_low, cd_low)),
-           BitCast(floats, InterleaveLower(pairs, ab_high, cd_high))},
-          BitCast(floats, InterleaveUpper(pairs, ab_high, cd_high))};
+  const auto [x, y, z, w] = transposed(moulage::HWY_NAMESPACE::Square<Float>{a, b, c, d}).row;
+  return {{x, y, z}, w};
 }
 
 /// The Quads of lanes 0, 4, 8 and so on, side by side.

@@ -12,6 +12,7 @@
 #include <array>
 #include <cfloat>
 
+#include "moulage/core/triple-inl.h"
 #include "moulage/tangents/mikk/shares.h"
 #include "moulage/tangents/mikk/vertex-inl.h"
 
@@ -25,23 +26,9 @@ inline constexpr uint32_t lanes = hn::MaxLanes(d);
 using Floats = hn::Vec<FloatTag>;
 using Words = hn::Vec<hn::RebindToUnsigned<FloatTag>>;
 using Mask = hn::Mask<FloatTag>;
+using Vectors = moulage::HWY_NAMESPACE::Triple<Floats>;
+using Rows = moulage::HWY_NAMESPACE::Square<Floats>;
 
-struct Vectors {
-  Floats x, y, z;
-};
-
-HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE Vectors operator-(const Vectors& a, const Vectors& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE Vectors operator*(Floats scale, const Vectors& v) {
-  return {scale * v.x, scale * v.y, scale * v.z};
-}
-HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
 HWY_INLINE Mask equal(const Vectors& a, const Vectors& b) {
   return hn::And(hn::And(a.x == b.x, a.y == b.y), a.z == b.z);
 }
@@ -61,24 +48,6 @@ HWY_INLINE Vectors projected(const Vectors& v, const Vectors& normal, Mask& doub
     doubtful = hn::Or(doubtful, tiny);
   }
   return scale * flat;
-}
-
-/// Four vectors, seen as a 4 × 4 matrix in each block of 128 bits.
-struct Rows {
-  Floats row[4];
-};
-
-HWY_INLINE Rows transposed(const Rows& rows) {
-  const hn::Repartition<double, FloatTag> pairs;
-  const auto [a, b, c, e] = rows.row;
-  const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(d, a, b));
-  const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(d, a, b));
-  const auto ce_low = hn::BitCast(pairs, hn::InterleaveLower(d, c, e));
-  const auto ce_high = hn::BitCast(pairs, hn::InterleaveUpper(d, c, e));
-  return {hn::BitCast(d, hn::InterleaveLower(pairs, ab_low, ce_low)),
-          hn::BitCast(d, hn::InterleaveUpper(pairs, ab_low, ce_low)),
-          hn::BitCast(d, hn::InterleaveLower(pairs, ab_high, ce_high)),
-          hn::BitCast(d, hn::InterleaveUpper(pairs, ab_high, ce_high))};
 }
 
 /// Fills the blocks of `low` and `high` with one corner each of triangles 0, 4, 8…

@@ -114,7 +114,7 @@ HWY_NOINLINE void store_shares(std::span<const Block> blocks, const float* angle
   for (const Block& block : blocks) {
     for (int k = 0; k < 3; ++k, angles += lanes) {
       const auto [x, y, z] = hn::Load(d, angles) * block.tangent[k];
-      const Rows rows = transposed({x, y, z, hn::BitCast(d, corner_flags(block, k))});
+      const Rows rows = transposed(Rows{x, y, z, hn::BitCast(d, corner_flags(block, k))});
       store_blocks(d, rows.row[0], to + 4 * k);
       store_blocks(d, rows.row[1], to + 4 * k + 12);
       store_blocks(d, rows.row[2], to + 4 * k + 24);
