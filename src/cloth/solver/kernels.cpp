@@ -51,55 +51,91 @@ void lead_points(Motion& motion, const Quads& loads, float lead, size_t begin, s
   }
 }
 
-/// Each triangle's three constraints are solved together. Strains are Green's, which need no root.
-void solve_membranes(std::span<const MembraneBatch> batches, Quad* shifts, Give give) {
+/// A vector's worth of triangles, between the passes of solve_membranes().
+struct Membranes {
+  Float4 p[3];
+  Float3 u, v;
+  Float on_warp[3], on_weft[3];  ///< How far each corner yields to a pull along u and along v
+  Float pull_u, pull_v, pull_uv;
+};
+
+HWY_INLINE void find_threads(const MembraneBatch& batch, size_t i, const Quad* shifts,
+                             Membranes& at) {
+  const Float4 p0 = gather(shifts, &batch.at[0][i]), p1 = gather(shifts, &batch.at[1][i]),
+               p2 = gather(shifts, &batch.at[2][i]);
+  const Float3 e1 = p1.xyz - p0.xyz, e2 = p2.xyz - p0.xyz;
+  at.p[0] = p0;
+  at.p[1] = p1;
+  at.p[2] = p2;
+  at.u =
+      load(batch.base_warp, i) + (e1 * load(batch.warp_of[0], i) + e2 * load(batch.warp_of[1], i));
+  at.v =
+      load(batch.base_weft, i) + (e1 * load(batch.weft_of[0], i) + e2 * load(batch.weft_of[1], i));
+}
+
+/// A triangle's three constraints are solved together. Strains are Green's, which need no root.
+HWY_INLINE void find_pulls(const MembraneBatch& batch, size_t i, Give give, Membranes& at) {
   const Float one = each(1), half = each(0.5F);
   // Two pinned corners make the three constraints dependent.
   const Float regular = each(1.002F);
   // Threads jam where the cosine between them reaches 0.8.
   const Float slack = each(give.pressed);
   const Float per_jam = each(1 / 0.64F);
+  const Float a1 = load(batch.warp_of[0], i), a2 = load(batch.warp_of[1], i), a0 = a1 + a2;
+  const Float b1 = load(batch.weft_of[0], i), b2 = load(batch.weft_of[1], i), b0 = b1 + b2;
+  const Float uu = dot(at.u, at.u), vv = dot(at.v, at.v), uv = dot(at.u, at.v);
+
+  const Float wa0 = at.p[0].w * a0, wa1 = at.p[1].w * a1, wa2 = at.p[2].w * a2;
+  const Float wb0 = at.p[0].w * b0, wb1 = at.p[1].w * b1, wb2 = at.p[2].w * b2;
+  at.on_warp[0] = wa0, at.on_warp[1] = wa1, at.on_warp[2] = wa2;
+  at.on_weft[0] = wb0, at.on_weft[1] = wb1, at.on_weft[2] = wb2;
+  const Float aa = (wa0 * a0 + wa1 * a1 + wa2 * a2) * regular;
+  const Float bb = (wb0 * b0 + wb1 * b1 + wb2 * b2) * regular;
+  const Float ab = wa0 * b0 + wa1 * b1 + wa2 * b2;
+  const Float stretch = load(batch.stretch_compliance, i) * each(give.per_dt_squared);
+  const Float shear = load(batch.shear_compliance, i) * each(give.per_dt_squared) *
+                      Max(one - uv * uv * per_jam, each(0.02F));
+  // A crushed thread counts as whole here, or the step along it would have no bound.
+  const Float long_u = Max(uu, one), long_v = Max(vv, one), ab_uv = ab * uv;
+
+  const Float m00 = aa * IfThenElse(Lt(uu, one), slack, uu) + stretch;
+  const Float m11 = bb * IfThenElse(Lt(vv, one), slack, vv) + stretch, m01 = ab_uv;
+  const Float m02 = aa * uv + ab * uu, m12 = bb * uv + ab * vv;
+  const Float m22 = (aa * long_v + bb * long_u) + (ab_uv + ab_uv + shear);
+
+  const Float c00 = m11 * m22 - m12 * m12, c01 = m02 * m12 - m01 * m22;
+  const Float c02 = m01 * m12 - m02 * m11, c11 = m00 * m22 - m02 * m02;
+  const Float c12 = m01 * m02 - m00 * m12, c22 = m00 * m11 - m01 * m01;
+  const Float per_det = one / Max(m00 * c00 + m01 * c01 + m02 * c02, each(1e-20F));
+  const Float warp = (uu - one) * half, weft = (vv - one) * half;
+  at.pull_u = (c00 * warp + c01 * weft + c02 * uv) * per_det;
+  at.pull_v = (c01 * warp + c11 * weft + c12 * uv) * per_det;
+  at.pull_uv = (c02 * warp + c12 * weft + c22 * uv) * per_det;
+}
+
+HWY_INLINE void apply_pulls(const MembraneBatch& batch, size_t i, const Membranes& at,
+                            Quad* shifts) {
+  const Float3 on_u = at.u * at.pull_u + at.v * at.pull_uv,
+               on_v = at.v * at.pull_v + at.u * at.pull_uv;
+  const auto& [p0, p1, p2] = at.p;
+  scatter(p0.xyz + (on_u * at.on_warp[0] + on_v * at.on_weft[0]), p0.w, shifts, &batch.at[0][i]);
+  scatter(p1.xyz - (on_u * at.on_warp[1] + on_v * at.on_weft[1]), p1.w, shifts, &batch.at[1][i]);
+  scatter(p2.xyz - (on_u * at.on_warp[2] + on_v * at.on_weft[2]), p2.w, shifts, &batch.at[2][i]);
+}
+
+/// A triangle's work is one long chain. Where a batch is several vectors, short passes let the
+/// processor overlap their chains.
+void solve_membranes(std::span<const MembraneBatch> batches, Quad* shifts, Give give) {
+  constexpr size_t parts = batch_size / width;
   for (const MembraneBatch& batch : batches) {
-    for (size_t i = 0; i < batch_size; i += width) {
-      const Float4 p0 = gather(shifts, &batch.at[0][i]), p1 = gather(shifts, &batch.at[1][i]),
-                   p2 = gather(shifts, &batch.at[2][i]);
-      const Float a1 = load(batch.warp_of[0], i), a2 = load(batch.warp_of[1], i), a0 = a1 + a2;
-      const Float b1 = load(batch.weft_of[0], i), b2 = load(batch.weft_of[1], i), b0 = b1 + b2;
-      const Float3 e1 = p1.xyz - p0.xyz, e2 = p2.xyz - p0.xyz;
-      const Float3 u = load(batch.base_warp, i) + (e1 * a1 + e2 * a2);
-      const Float3 v = load(batch.base_weft, i) + (e1 * b1 + e2 * b2);
-      const Float uu = dot(u, u), vv = dot(v, v), uv = dot(u, v);
-
-      const Float wa0 = p0.w * a0, wa1 = p1.w * a1, wa2 = p2.w * a2;
-      const Float wb0 = p0.w * b0, wb1 = p1.w * b1, wb2 = p2.w * b2;
-      const Float aa = (wa0 * a0 + wa1 * a1 + wa2 * a2) * regular;
-      const Float bb = (wb0 * b0 + wb1 * b1 + wb2 * b2) * regular;
-      const Float ab = wa0 * b0 + wa1 * b1 + wa2 * b2;
-      const Float stretch = load(batch.stretch_compliance, i) * each(give.per_dt_squared);
-      const Float shear = load(batch.shear_compliance, i) * each(give.per_dt_squared) *
-                          Max(one - uv * uv * per_jam, each(0.02F));
-      // A crushed thread counts as whole here, or the step along it would have no bound.
-      const Float long_u = Max(uu, one), long_v = Max(vv, one), ab_uv = ab * uv;
-
-      const Float m00 = aa * IfThenElse(Lt(uu, one), slack, uu) + stretch;
-      const Float m11 = bb * IfThenElse(Lt(vv, one), slack, vv) + stretch, m01 = ab_uv;
-      const Float m02 = aa * uv + ab * uu, m12 = bb * uv + ab * vv;
-      const Float m22 = (aa * long_v + bb * long_u) + (ab_uv + ab_uv + shear);
-
-      const Float c00 = m11 * m22 - m12 * m12, c01 = m02 * m12 - m01 * m22;
-      const Float c02 = m01 * m12 - m02 * m11, c11 = m00 * m22 - m02 * m02;
-      const Float c12 = m01 * m02 - m00 * m12, c22 = m00 * m11 - m01 * m01;
-      const Float per_det = one / Max(m00 * c00 + m01 * c01 + m02 * c02, each(1e-20F));
-      const Float warp = (uu - one) * half, weft = (vv - one) * half;
-      const Float pull_u = (c00 * warp + c01 * weft + c02 * uv) * per_det;
-      const Float pull_v = (c01 * warp + c11 * weft + c12 * uv) * per_det;
-      const Float pull_uv = (c02 * warp + c12 * weft + c22 * uv) * per_det;
-
-      const Float3 on_u = u * pull_u + v * pull_uv, on_v = v * pull_v + u * pull_uv;
-      scatter(p0.xyz + (on_u * wa0 + on_v * wb0), p0.w, shifts, &batch.at[0][i]);
-      scatter(p1.xyz - (on_u * wa1 + on_v * wb1), p1.w, shifts, &batch.at[1][i]);
-      scatter(p2.xyz - (on_u * wa2 + on_v * wb2), p2.w, shifts, &batch.at[2][i]);
-    }
+    Membranes at[parts];
+    HWY_UNROLL(1)
+    for (size_t k = 0; k < parts; ++k) find_threads(batch, k * width, shifts, at[k]);
+    HWY_UNROLL(1)
+    for (size_t k = 0; k < parts; ++k) find_pulls(batch, k * width, give, at[k]);
+    // Idle lanes share the first lane's points, so that is written last.
+    HWY_UNROLL(1)
+    for (size_t k = parts; k-- > 0;) apply_pulls(batch, k * width, at[k], shifts);
   }
 }
 
