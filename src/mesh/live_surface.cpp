@@ -117,7 +117,7 @@ void LiveSurface::rebuild(std::span<const uint32_t> leaves, const Context& conte
       added[index - known] = box;
     }
   });
-  for (const uint32_t leaf : leaves) mark_dirty(leaf);
+  for (const uint32_t leaf : leaves) mark_dirty(leaf, surface_.leaf(leaf).all_blocks());
 
   if (count < known || added.size() > known / 4) {
     std::vector<Box> boxes(count);
@@ -146,8 +146,12 @@ void LiveSurface::mark_stale(uint32_t leaf, BlockSet blocks) {
   stale_blocks_[leaf] |= blocks;
 }
 
-void LiveSurface::mark_dirty(uint32_t leaf) {
-  if (!std::exchange(is_dirty_[leaf], 1)) dirty_leaves_.push_back(leaf);
+void LiveSurface::mark_dirty(uint32_t leaf, BlockSet blocks) {
+  if (!std::exchange(is_dirty_[leaf], 1)) {
+    dirty_leaves_.push_back(leaf);
+    caches_[leaf].dirty_blocks = 0;
+  }
+  caches_[leaf].dirty_blocks |= blocks;
 }
 
 void LiveSurface::refresh(const Context& context) {
@@ -158,10 +162,7 @@ void LiveSurface::refresh(const Context& context) {
                   refresh_leaf(surface_, leaf, stencil(leaf), blocks, caches_[leaf].normals.get()));
   });
   tree_.refit(stale_leaves_);
-  for (const uint32_t leaf : stale_leaves_) {
-    stale_blocks_[leaf] = 0;
-    mark_dirty(leaf);
-  }
+  for (const uint32_t leaf : stale_leaves_) mark_dirty(leaf, std::exchange(stale_blocks_[leaf], 0));
   stale_leaves_.clear();
 }
 

@@ -42,6 +42,8 @@ class LiveSurface {
 
   /// The leaves whose points, normals or faces changed since the last call.
   [[nodiscard]] std::vector<uint32_t> take_dirty();
+  /// For such a leaf, the blocks whose positions or normals changed, until it next turns dirty.
+  [[nodiscard]] BlockSet dirty_blocks(uint32_t leaf) const { return caches_[leaf].dirty_blocks; }
 
   /// Calls visit(face), nearer ones first, for each face that may lie within `limit`, as `distance`
   /// measures it to a box around the face. `visit` may lower the limit.
@@ -55,12 +57,13 @@ class LiveSurface {
   struct Cache {
     Stencil stencil;
     std::unique_ptr<Vec3Block[]> normals;
+    BlockSet dirty_blocks = 0;
   };
 
   void rebuild(std::span<const uint32_t> leaves, const Context& context);
   void mark_moved(uint32_t leaf, BlockSet blocks);
   void mark_stale(uint32_t leaf, BlockSet blocks);
-  void mark_dirty(uint32_t leaf);
+  void mark_dirty(uint32_t leaf, BlockSet blocks = 0);
   void refresh(const Context& context);
 
   Surface surface_;

@@ -22,29 +22,67 @@ struct Triangle {
   }
 };
 
-/// Calls visit(triangle) for the triangles of each shown face that search_faces() finds.
-void search_triangles(const LiveSurface& live, FunctionRef<double(const Box&)> distance,
-                      const double& limit, FunctionRef<void(const Triangle&)> visit) {
-  const Surface& surface = live.surface();
-  std::vector<Vec3> outline;
-  std::vector<uint32_t> order;
-  live.search_faces(distance, limit, [&](uint32_t index) {
-    const CornerRange face = surface.face(index);
-    outline.clear();
+/// Cuts faces into triangles, and passes over those that are hidden.
+class Triangles {
+ public:
+  explicit Triangles(const Surface& surface) : surface_(surface) {}
+
+  void for_each(uint32_t index, FunctionRef<void(const Triangle&)> visit) {
+    const CornerRange face = surface_.face(index);
+    outline_.clear();
     for (uint32_t corner = face.begin; corner < face.end; ++corner) {
-      const Slot slot = surface.slot_of_corner(corner);
-      if (!surface.shown(slot)) return;
-      outline.push_back(surface.position(slot));
+      const Slot slot = surface_.slot_of_corner(corner);
+      if (!surface_.shown(slot)) return;
+      outline_.push_back(surface_.position(slot));
     }
-    order.clear();
-    triangulate_polygon(outline, order);
-    for (size_t i = 0; i < order.size(); i += 3) {
-      const uint32_t a = order[i], b = order[i + 1], c = order[i + 2];
+    order_.clear();
+    triangulate_polygon(outline_, order_);
+    for (size_t i = 0; i < order_.size(); i += 3) {
+      const uint32_t a = order_[i], b = order_[i + 1], c = order_[i + 2];
       visit({index,
              {face.begin + a, face.begin + b, face.begin + c},
-             {outline[a], outline[b], outline[c]}});
+             {outline_[a], outline_[b], outline_[c]}});
     }
-  });
+  }
+
+ private:
+  const Surface& surface_;
+  std::vector<Vec3> outline_;
+  std::vector<uint32_t> order_;
+};
+
+/// Calls visit(face) for each face that a leaf anchors whose anchor's fan lies around the ray.
+void for_each_face_around(const LiveSurface& live, uint32_t index, const ShearedRay& ray,
+                          FunctionRef<void(uint32_t)> visit) {
+  const Leaf& leaf = live.surface().leaf(index);
+  const Stencil& stencil = live.stencil(index);
+  thread_local std::vector<uint8_t> scratch;
+  scratch.resize(std::max(scratch.size(), stencil.first_halo + stencil.halo.size()));
+  uint8_t* const sides = scratch.data();
+  const ShearedRay held = ray;  // A byte's store might otherwise change it.
+  uint8_t* side = sides;
+  for (const Vec3Block& block : std::span(leaf.positions(), leaf.block_count())) {
+    for (uint32_t i = 0; i < block_size; ++i) *side++ = held.sides(get(&block, i));
+  }
+  for (const Slot slot : stencil.halo) *side++ = held.sides(live.surface().position(slot));
+
+  std::array<bool, 256> surrounds{};
+  bool any = false;
+  const auto search = [&](const auto& rows) {
+    for (uint32_t point = 0; point < leaf.size(); ++point) {
+      const uint32_t block = point / block_size, end = stencil.first_row[block + 1];
+      uint32_t fan = sides[point];
+      for (uint32_t row = stencil.first_row[block]; row < end; row += 2) {
+        fan |= sides[rows[row][point % block_size]] | sides[rows[row + 1][point % block_size]];
+      }
+      if (fan == ShearedRay::all_sides) any = surrounds[point] = true;
+    }
+  };
+  stencil.wide_rows.empty() ? search(stencil.rows) : search(stencil.wide_rows);
+  if (!any) return;
+  for (size_t i = 0; i < stencil.face_anchors.size(); ++i) {
+    if (surrounds[stencil.face_anchors[i]]) visit(leaf.members().faces[i]);
+  }
 }
 
 /// Ties go to the first face, so that the answer does not depend on the tree's shape.
@@ -74,7 +112,12 @@ std::optional<SurfaceHit> cast_ray(const LiveSurface& surface, const Placement& 
     best = hit;
     limit = hit.distance;
   };
-  search_triangles(surface, [&](const Box& box) { return ray.enter(box); }, limit, test);
+  Triangles triangles(surface.surface());
+  const auto search_leaf = [&](uint32_t leaf) {
+    for_each_face_around(surface, leaf, ray,
+                         [&](uint32_t face) { triangles.for_each(face, test); });
+  };
+  surface.tree().search([&](const Box& box) { return ray.enter(box); }, limit, search_leaf);
   return best;
 }
 
@@ -96,7 +139,8 @@ std::optional<SurfaceHit> nearest_point(const LiveSurface& surface, const Placem
   const auto distance = [&](const Box& box) {
     return placement.least_distance_squared(box, point) * (1 - 1e-9);
   };
-  search_triangles(surface, distance, limit, test);
+  Triangles triangles(surface.surface());
+  surface.search_faces(distance, limit, [&](uint32_t face) { triangles.for_each(face, test); });
   return best;
 }
 

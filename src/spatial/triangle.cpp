@@ -10,6 +10,10 @@ ShearedRay::ShearedRay(const Ray& ray)
   const int z = size.x > std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
   axes_ = {(z + 1) % 3, (z + 2) % 3, z};
   shear_ = Vec3(ray.direction[axes_.x], ray.direction[axes_.y], 1) / ray.direction[z];
+  for (int i = 0; i < 2; ++i) {
+    across_[i][axes_[i]] = 1;
+    across_[i][z] = -shear_[i];
+  }
 }
 
 Vec3 ShearedRay::to_ray_space(const Vec3& point) const {
