@@ -4,6 +4,7 @@
 
 #include "moulage/mesh/normals.h"
 #include "moulage/ops/fabric/remeshing.h"
+#include "moulage/ops/fabric/sceneless.h"
 #include "moulage/ops/fabric/settings.h"
 #include "moulage/ops/workbench.h"
 
@@ -22,16 +23,6 @@ ClothSettings settings_for(Step& step) {
       step, {.pieces = {{.object = own.object, .shape = own.shape, .rest = own.rest}}});
 }
 
-cloth::Surroundings surroundings_of(const ClothSettings& settings) {
-  return {settings.gravity, settings.drag, settings.wind, settings.gusts};
-}
-
-std::vector<uint32_t> vertices_in(const Value& list) {
-  std::vector<uint32_t> vertices;
-  for (const Value& vertex : list.items()) vertices.push_back(vertex.integer());
-  return vertices;
-}
-
 }  // namespace
 
 LiveFabric::LiveFabric(Step& step)
@@ -41,12 +32,7 @@ LiveFabric::LiveFabric(Step& step)
 }
 
 cloth::FabricSetup LiveFabric::set_stage() {
-  cloth::FabricSetup setup{.pins = pinned_vertices(settings_),
-                           .surroundings = surroundings_of(settings_),
-                           .velocity = settings_.velocity,
-                           .self_collision = settings_.self_collision,
-                           .fps = settings_.fps,
-                           .substeps = settings_.substeps};
+  cloth::FabricSetup setup = setup_of(settings_);
   double edge = infinity, thickness = infinity;
   std::vector<Vec3> places;
   for (const ClothSettings::Piece& given : settings_.pieces) {
@@ -72,12 +58,6 @@ cloth::FabricSetup LiveFabric::set_stage() {
       stage_->attach(pins, held, {});
     }
   }
-  for (const auto& [from, to] : settings_.seams) {
-    for (size_t i = 0; i < from.vertices.size(); ++i) {
-      setup.stitches.push_back(
-          {pieces_[from.piece].first + from.vertices[i], pieces_[to.piece].first + to.vertices[i]});
-    }
-  }
   setup.obstacles = stage_->obstacles();
   return setup;
 }
@@ -94,32 +74,16 @@ void LiveFabric::settle() {
 }
 
 void LiveFabric::apply(const Value& event) {
-  ClothSettings changed = settings_;
-  read_conditions(event, changed);
-  for (size_t i = 0; i < pieces_.size() && event["fabric"]; ++i)
-    cloth_->set_fabric(i, fabric_of(changed, i));
-  cloth_->set_surroundings(surroundings_of(changed));
-  settings_ = std::move(changed);
+  change_conditions(event, settings_, *cloth_);
   if (event["pin"] || event["unpin"]) change_pins(event);
   if (const Value pull = event["pull"])
     cloth_->pull(pull["vertex"].integer(), pull["to"].vec3() * settings_.unit);
 }
 
 void LiveFabric::change_pins(const Value& event) {
-  const std::vector<uint32_t> freed = vertices_in(event["unpin"]);
-  std::vector<uint32_t> all = pinned_vertices(settings_), added = vertices_in(event["pin"]);
-  const auto is_freed = [&](uint32_t vertex) { return std::ranges::count(freed, vertex) > 0; };
-  std::erase_if(added, [&](uint32_t vertex) {
-    return std::ranges::binary_search(all, vertex) || is_freed(vertex);
-  });
-  std::erase_if(all, is_freed);
-  all.insert(all.end(), added.begin(), added.end());
   const ObjectId follow = event["follow"] ? step_.object(event["follow"]) : no_object;
-  cloth_->set_pins(all);
-
-  remove_pins(settings_, freed);
-  add_pins(settings_, added, follow);
-  for (const uint32_t vertex : freed) stage_->detach(vertex);
+  const std::vector<uint32_t> added = ops::change_pins(event, follow, settings_, *cloth_);
+  for (const Value& vertex : event["unpin"].items()) stage_->detach(vertex.integer());
   const std::vector<Vec3> now = positions();
   std::vector<Vec3> places(added.size());
   for (size_t i = 0; i < added.size(); ++i) places[i] = now[added[i]];

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
-#include "moulage/ops/fabric/regions.h"
 #include "moulage/ops/fabric/remeshing.h"
+#include "moulage/ops/fabric/sceneless.h"
 #include "moulage/ops/fabric/settings.h"
 #include "moulage/ops/workbench.h"
 
@@ -30,7 +30,7 @@ std::vector<ClothSettings::Key> read_motion(const Value& motion) {
   return keys;
 }
 
-Collider read_collider(const Step& step, const Value& given) {
+Collider read_collider(const Value& given, FindObject find) {
   Collider collider;
   Value shape;
   if ((shape = given["sphere"])) {
@@ -43,8 +43,8 @@ Collider read_collider(const Step& step, const Value& given) {
     collider = {.shape = Collider::Shape::Plane,
                 .point = shape["point"].vec3(),
                 .normal = shape["normal"].vec3()};
-  } else {
-    collider.object = step.object(given["object"]);
+  } else if (given["object"]) {
+    collider.object = find(given["object"]);
   }
   if (shape["radius"]) collider.radius = shape["radius"].number();
   if (const Value name = given["animation"]) {
@@ -77,8 +77,8 @@ void read_pieces(const Step& step, ClothSettings& settings) {
   replace_pieces(settings, std::move(pieces));
 }
 
-std::vector<ClothSettings::Pins> read_pins(const Step& step, const Value& given,
-                                           const ClothMesh& cloth) {
+std::vector<ClothSettings::Pins> read_pins(const Value& given, const ClothMesh& cloth,
+                                           FindObject find) {
   std::vector<ClothSettings::Pins> groups;
   std::vector<uint32_t> single;
   for (const Value& item : given.is_list() ? given.items() : std::vector{given}) {
@@ -86,32 +86,12 @@ std::vector<ClothSettings::Pins> read_pins(const Step& step, const Value& given,
     if (item.is_number()) {
       single.push_back(vertices[0]);
     } else {
-      groups.push_back({std::move(vertices),
-                        item["follow"] ? step.object(item["follow"]) : no_object,
+      groups.push_back({std::move(vertices), item["follow"] ? find(item["follow"]) : no_object,
                         read_motion(item["motion"])});
     }
   }
   if (!single.empty()) groups.push_back({std::move(single)});
   return groups;
-}
-
-ClothSettings::Seam read_seam(const Step& step, const Value& seam, std::span<const Piece> pieces,
-                              std::span<const ClothMesh> cloths) {
-  bool listed = true;
-  const auto read_side = [&](const Value& given) {
-    uint32_t piece = 0;
-    if (!given.is_list() && given["object"]) {
-      const ObjectId object = mesh_named(step, given);
-      piece = std::ranges::find(pieces, object, &Piece::object) - pieces.begin();
-      if (piece == pieces.size()) {
-        fail(R"("{}" is sewn but not simulated; list it in "with")", step.scene[object].name);
-      }
-    }
-    listed = listed && (given.is_list() || given["vertices"]);
-    return SeamSide{piece, cloths[piece].seam(given, step.context), cloths[piece].mesh.positions};
-  };
-  const SeamSide from = read_side(seam["from"]), to = read_side(seam["to"]);
-  return make_seam(from, to, listed);
 }
 
 /// The fields that name vertices, which they do as the meshes were before any remeshing.
@@ -134,14 +114,19 @@ void read_regions(Step& step, ClothSettings& settings) {
 
   std::vector<Value> records = step.args["with"].items();
   records.insert(records.begin(), step.args);
-  for (size_t i = 0; i < records.size(); ++i) {
-    if (const Value pins = records[i]["pins"])
-      settings.pieces[i].pins = read_pins(step, pins, cloths[i]);
-    if (const Value warp = records[i]["warp"]) settings.pieces[i].warp = warp.vec3();
-  }
+  const auto find = [&](const Value& name) { return step.object(name); };
+  for (size_t i = 0; i < records.size(); ++i)
+    read_piece(records[i], cloths[i], find, settings.pieces[i]);
+
+  const auto piece_of = [&](const Value& side) -> uint32_t {
+    const ObjectId object = mesh_named(step, side);
+    const auto found = std::ranges::find(settings.pieces, object, &Piece::object);
+    if (found != settings.pieces.end()) return found - settings.pieces.begin();
+    fail(R"("{}" is sewn but not simulated; list it in "with")", step.scene[object].name);
+  };
   if (step.args["sew"]) settings.seams.clear();
   for (const Value& seam : step.args["sew"].items())
-    settings.seams.push_back(read_seam(step, seam, settings.pieces, cloths));
+    settings.seams.push_back(read_seam(seam, cloths, piece_of, step.context));
 }
 
 }  // namespace
@@ -155,14 +140,29 @@ void read_conditions(const Value& args, ClothSettings& settings) {
   if (args["gusts"]) settings.gusts = args["gusts"].number();
 }
 
-ClothSettings read_cloth_settings(Step& step, ClothSettings settings) {
-  const Value& args = step.args;
-  if (args["with"]) read_pieces(step, settings);
-  read_regions(step, settings);
+void read_piece(const Value& record, const ClothMesh& cloth, FindObject find, Piece& piece) {
+  if (const Value pins = record["pins"]) piece.pins = read_pins(pins, cloth, find);
+  if (const Value warp = record["warp"]) piece.warp = warp.vec3();
+}
+
+ClothSettings::Seam read_seam(const Value& seam, std::span<const ClothMesh> cloths,
+                              FunctionRef<uint32_t(const Value&)> piece_of,
+                              const Context& context) {
+  bool listed = true;
+  const auto read_side = [&](const Value& given) {
+    const uint32_t piece = !given.is_list() && given["object"] ? piece_of(given) : 0;
+    listed = listed && (given.is_list() || given["vertices"]);
+    return SeamSide{piece, cloths[piece].seam(given, context), cloths[piece].mesh.positions};
+  };
+  const SeamSide from = read_side(seam["from"]), to = read_side(seam["to"]);
+  return make_seam(from, to, listed);
+}
+
+void read_run(const Value& args, FindObject find, ClothSettings& settings) {
   read_conditions(args, settings);
   if (args["colliders"]) settings.colliders.clear();
   for (const Value& collider : args["colliders"].items())
-    settings.colliders.push_back(read_collider(step, collider));
+    settings.colliders.push_back(read_collider(collider, find));
   if (args["scenery"]) settings.scenery = args["scenery"].boolean();
   if (args["self_collision"]) settings.self_collision = args["self_collision"].boolean();
   if (args["velocity"]) settings.velocity = args["velocity"].vec3();
@@ -171,6 +171,12 @@ ClothSettings read_cloth_settings(Step& step, ClothSettings settings) {
   if (args["settle"]) settings.settle = args["settle"].number();
   if (args["fps"]) settings.fps = args["fps"].number();
   if (args["substeps"]) settings.substeps = args["substeps"].integer();
+}
+
+ClothSettings read_cloth_settings(Step& step, ClothSettings settings) {
+  if (step.args["with"]) read_pieces(step, settings);
+  read_regions(step, settings);
+  read_run(step.args, [&](const Value& name) { return step.object(name); }, settings);
   return settings;
 }
 

@@ -7,6 +7,7 @@
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/triangulate.h"
 #include "moulage/ops/fabric/remeshing.h"
+#include "moulage/ops/fabric/sceneless.h"
 #include "moulage/remesh/decimate.h"
 #include "moulage/spatial/triangle.h"
 
@@ -61,14 +62,10 @@ Stage::Stage(const Scene& scene, const ClothSettings& settings, double edge, dou
       animations_.emplace_back(start_, given.object, given.animation, context);
   }
   for (const ClothSettings::Collider& given : settings.colliders) {
-    if (given.shape == Shape::Plane) {
-      colliders_.push_back({{cloth::HalfSpace{given.point * unit_, given.normal}, given.friction},
-                            path_of(given.motion, given.point)});
-    } else if (given.shape != Shape::Object) {
+    if (given.shape != Shape::Object) {
       const Vec3 end = given.shape == Shape::Capsule ? given.end : given.point;
       colliders_.push_back(
-          {{cloth::Capsule{given.point * unit_, end * unit_, given.radius * unit_}, given.friction},
-           path_of(given.motion, (given.point + end) / 2.0)});
+          {obstacle_of(given, unit_), path_of(given.motion, (given.point + end) / 2.0)});
     } else {
       cast_.push_back(given.object);
       if (!given.motion.empty())
