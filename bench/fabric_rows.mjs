@@ -2,16 +2,24 @@
 import { native, nodePeer } from './tools.mjs';
 
 /**
- * Runs a benchmark scene, and throws unless every frame was good and the cloth fell.
+ * Runs a benchmark scene natively.
  * @param {'hang' | 'sphere' | 'pile'} scene
  * @param {number} side
  * @param {number} threads
  * @param {boolean} selfCollision
+ */
+export const fabric = (scene, side, threads, selfCollision) =>
+  checkFabricRun(scene, side, native('fabric', scene, side, threads, Number(selfCollision)));
+
+/**
+ * Throws unless every frame was good and the cloth fell.
+ * @param {'hang' | 'sphere' | 'pile'} scene
+ * @param {number} side
+ * @param {any} run
  * @returns {{ ms: number }}
  */
-export function fabric(scene, side, threads, selfCollision) {
-  const run = native('fabric', scene, side, threads, Number(selfCollision));
-  const isGood = run.mean_pct <= 1 && run.p99_pct <= 5 && run.inside === 0 && run.crossings === 0;
+export function checkFabricRun(scene, side, run) {
+  const isGood = run.mean_pct <= 1 && run.p99_pct <= 5 && run.inside === 0 && !run.crossings;
   const fell = scene === 'pile' ? run.top < 0.15 : run.bottom < 0.3;
   if (!isGood || !fell) throw new Error(`${scene} ${side} is out of its limits: ${JSON.stringify(run)}`);
   return run;

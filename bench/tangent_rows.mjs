@@ -1,14 +1,9 @@
 // Times tangents on one mesh, indexed and not: natively, in WebAssembly, and with the npm peers.
-import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { unindexed, writeMesh } from './tangent_meshes.mjs';
-import { native, nodePeer, root, scratch } from './tools.mjs';
+import { native, nodePeer, scratch } from './tools.mjs';
 
 const SECONDS = 0.2;
-
-/** Builds the package that peers/tangents.mjs loads. */
-export const buildPackage = () =>
-  execFileSync(path.join(root, 'package'), ['npm'], { stdio: ['ignore', 'ignore', 'inherit'] });
 
 /**
  * @param {string} name

@@ -44,6 +44,13 @@ export function measure(command, args) {
 export const native = (name, ...args) =>
   measure(path.join(root, `build/release/bin/bench_${name}`), args);
 
+/** Builds the npm package. */
+export const buildPackage = () =>
+  execFileSync(path.join(root, 'package'), ['npm'], { stdio: ['ignore', 'ignore', 'inherit'] });
+
+/** @param {string} entry One of the package that was built */
+export const loadPackage = (entry) => import(path.join(root, `build/npm/${entry}.js`));
+
 /**
  * Runs a driver in bench/peers with Node.
  * @param {string} script

@@ -36,7 +36,7 @@ install_environment() {
 use_node_packages() {
   local folder=$1
   if ! cmp -s "$folder/package.json" "$folder/node_modules/.installed.json"; then
-    (cd "$folder" && npm install --no-package-lock --no-audit --no-fund --loglevel=error) >&2
+    (cd "$folder" && npm install --include=dev --no-package-lock --no-audit --no-fund --loglevel=error) >&2
     cp "$folder/package.json" "$folder/node_modules/.installed.json"
   fi
 }

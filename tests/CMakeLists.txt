@@ -65,7 +65,8 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
     add_test(NAME package.${name} COMMAND "${NODE_PROGRAM}" --test "${script}")
     set_tests_properties(package.${name} PROPERTIES LABELS package FIXTURES_REQUIRED npm_package)
   endforeach()
-  set_tests_properties(package.browser PROPERTIES SKIP_REGULAR_EXPRESSION "chromium is not on PATH")
+  set_tests_properties(package.browser package.example PROPERTIES
+    SKIP_REGULAR_EXPRESSION "chromium is not on PATH")
 
   # The archive and the C++ libraries, each installed outside the checkout.
   foreach(name IN ITEMS archive cpp)

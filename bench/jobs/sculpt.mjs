@@ -14,7 +14,7 @@ export default function () {
   const inBlender = (...args) => blender('BLENDER_4', 'blender_sculpt.py', args, { window: true });
   const ours = native('sculpt', large, 'draw,clay,smooth,grab', radii);
   const theirs = inBlender(large, 'draw,clay,smooth,grab', radii);
-  const three = nodePeer('three_sculpt.mjs', large, radii);
+  const three = nodePeer('draw_dabs.mjs', 'three', large, radii);
 
   /**
    * @param {string} work

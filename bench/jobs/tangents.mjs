@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { collapsed, fan, model, torus } from '../tangent_meshes.mjs';
-import { buildPackage, tangentRows } from '../tangent_rows.mjs';
-import { corpus } from '../tools.mjs';
+import { tangentRows } from '../tangent_rows.mjs';
+import { buildPackage, corpus } from '../tools.mjs';
 
 export default async function () {
   buildPackage();

@@ -1,6 +1,7 @@
 // Tangents on ten million triangles, which needs 8 GB of memory and 1 GB of disk.
 import { torus } from '../tangent_meshes.mjs';
-import { buildPackage, tangentRows } from '../tangent_rows.mjs';
+import { tangentRows } from '../tangent_rows.mjs';
+import { buildPackage } from '../tools.mjs';
 
 export default function () {
   buildPackage();

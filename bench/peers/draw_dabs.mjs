@@ -1,12 +1,14 @@
-// node three_sculpt.mjs SPHERE.ply RADIUS[,…]: times `draw` in three.js's Sculptor, along the spiral
-// of bench/sculpt.cpp. A dab includes its ray cast, normals and octree; Sculptor has no undo.
+// node draw_dabs.mjs three|moulage SPHERE.ply RADIUS[,…]: times `draw` in three.js's Sculptor or in
+// the npm package, along the spiral of bench/sculpt.cpp. In both, a dab includes its ray cast, and
+// the positions, normals and ranges for drawing. Ours also keeps history; Sculptor has no undo.
 import fs from 'node:fs';
 import { Mesh, PerspectiveCamera, Ray, Vector3 } from 'three';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { Sculptor } from 'three/addons/misc/Sculptor.js';
+import { loadPackage } from '../tools.mjs';
 
 const dabs = 200;
-const [file, radii] = process.argv.slice(2);
+const [library, file, radii] = process.argv.slice(2);
 
 /** @param {number} radius */
 function raysAlongSpiral(radius) {
@@ -23,18 +25,47 @@ function raysAlongSpiral(radius) {
 }
 
 const geometry = new PLYLoader().parse(new Uint8Array(fs.readFileSync(file)).buffer);
-const sculptor = new Sculptor(new Mesh(geometry), new PerspectiveCamera());
-sculptor.setTool('brush').setStrength(0.1);
-sculptor.setDetail(0);
 
-const runs = radii.split(',').map(Number).map((radius) => {
+/** @typedef {(rays: Ray[], radius: number) => () => void} Draw Returns what ends the stroke */
+
+/** @returns {Draw} */
+function withThree() {
+  const sculptor = new Sculptor(new Mesh(geometry), new PerspectiveCamera());
+  sculptor.setTool('brush').setStrength(0.1);
+  sculptor.setDetail(0);
+  return (rays, radius) => {
+    for (const ray of rays) {
+      if (!sculptor.strokeFromRay(ray, radius)) throw new Error('a ray missed');
+    }
+    return () => sculptor.endStroke();
+  };
+}
+
+/** @returns {Promise<Draw>} */
+async function withMoulage() {
+  const { Sculpture } = await loadPackage('sculpt');
+  const sculpture = new Sculpture({ positions: geometry.attributes.position.array, indices: geometry.index?.array });
+  sculpture.update();
+  return (rays, radius) => {
+    const stroke = sculpture.beginStroke({ radius, strength: 0.1 });
+    for (const { origin, direction } of rays) {
+      stroke.moveTo(sculpture.raycast(origin, direction).position);
+      if (sculpture.update().ranges.positions.length === 0) throw new Error('a dab moved nothing');
+    }
+    return stroke.end;
+  };
+}
+
+const draw = library === 'three' ? withThree() : await withMoulage();
+/** @param {number} radius */
+function time(radius) {
   const rays = raysAlongSpiral(radius);
   const start = performance.now();
-  for (const ray of rays) {
-    if (!sculptor.strokeFromRay(ray, radius)) throw new Error('a ray missed');
-  }
-  const time = performance.now() - start;
-  sculptor.endStroke();
-  return { radius, ms_per_dab: time / dabs };
-});
+  const end = draw(rays, radius);
+  const ms = performance.now() - start;
+  end();
+  return ms / dabs;
+}
+
+const runs = radii.split(',').map(Number).map((radius) => ({ radius, ms_per_dab: time(radius) }));
 console.log(JSON.stringify({ runs }));

@@ -2,6 +2,7 @@
 // Usage: node jolt_cloth.mjs hang|sphere SIDE [FRAMES]
 // Its substeps are chosen to keep it within the stretch limits, which it reports.
 import loadJolt from 'jolt-physics';
+import { squareCloth, stretch } from './square_cloth.mjs';
 
 const [scene, side, frames = 120] = [process.argv[2], ...process.argv.slice(3).map(Number)];
 const n = Number(side);
@@ -31,20 +32,16 @@ if (!hang) {
 // Vertices have unit mass, since Jolt skips an edge whose masses are tiny. Compliances are scaled.
 const shared = new Jolt.SoftBodySharedSettings();
 const vertex = new Jolt.SoftBodySharedSettingsVertex();
-for (let k = 0; k < n * n; k++) {
-  vertex.mPosition.x = (k % n) / (n - 1);
-  vertex.mPosition.y = hang ? 1 : 0.45;
-  vertex.mPosition.z = Math.floor(k / n) / (n - 1);
-  vertex.mInvMass = hang && (k === 0 || k === n - 1) ? 0 : 1;
+const { points, triangles, pins } = squareCloth(scene, n);
+points.forEach((point, k) => {
+  [vertex.mPosition.x, vertex.mPosition.y, vertex.mPosition.z] = point;
+  vertex.mInvMass = pins.includes(k) ? 0 : 1;
   shared.mVertices.push_back(vertex);
-}
-for (let k = 0; k < n * (n - 1); k++) {
-  if (k % n === n - 1) continue;
-  for (const [a, b, c] of [[k, k + n, k + 1], [k + 1, k + n, k + n + 1]]) {
-    const face = new Jolt.SoftBodySharedSettingsFace(a, b, c, 0);
-    shared.AddFace(face);
-    Jolt.destroy(face);
-  }
+});
+for (const [a, b, c] of triangles) {
+  const face = new Jolt.SoftBodySharedSettingsFace(a, b, c, 0);
+  shared.AddFace(face);
+  Jolt.destroy(face);
 }
 const mass = 0.2 / (n * n);
 const attributes = new Jolt.SoftBodySharedSettingsVertexAttributes();
@@ -68,17 +65,10 @@ const body = bodies.CreateSoftBody(settings);
 bodies.AddBody(body.GetID(), Jolt.EActivation_Activate);
 const cloth = Jolt.castObject(body.GetMotionProperties(), Jolt.SoftBodyMotionProperties);
 
-/** The mean and the 99th percentile of the grid's strains, in percent. */
-function stretch() {
-  const at = Array.from({ length: n * n }, (_, k) => {
-    const p = cloth.GetVertex(k).mPosition;
-    return [p.GetX(), p.GetY(), p.GetZ()];
-  });
-  const strains = at.flatMap((p, k) => [...(k % n > 0 ? [at[k - 1]] : []), ...(k >= n ? [at[k - n]] : [])]
-    .map((q) => 100 * Math.abs(Math.hypot(p[0] - q[0], p[1] - q[1], p[2] - q[2]) * (n - 1) - 1)));
-  strains.sort((a, b) => a - b);
-  return [strains.reduce((a, b) => a + b) / strains.length, strains[Math.floor(0.99 * strains.length)]];
-}
+const positions = () => points.map((_, k) => {
+  const p = cloth.GetVertex(k).mPosition;
+  return [p.GetX(), p.GetY(), p.GetZ()];
+});
 
 let ms = 0;
 let worst = [0, 0];
@@ -86,6 +76,6 @@ for (let frame = 1; frame <= Number(frames); frame++) {
   const start = performance.now();
   world.Step(1 / 60, 1);
   ms += performance.now() - start;
-  if (frame % 10 === 0) worst = stretch().map((value, i) => Math.max(value, worst[i]));
+  if (frame % 10 === 0) worst = stretch(positions(), n).map((value, i) => Math.max(value, worst[i]));
 }
 console.log(JSON.stringify({ ms: ms / Number(frames), substeps, mean_pct: worst[0], p99_pct: worst[1] }));

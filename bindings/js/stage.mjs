@@ -1,38 +1,42 @@
-// Lays out the package in a folder, ready for `npm pack`: node stage.mjs TANGENTS.wasm FOLDER
+// Lays out the package in a folder, ready for `npm pack`: node stage.mjs WASM_FOLDER FOLDER
 
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 
 import { buildSync } from 'esbuild';
 import ts from 'typescript';
 
-const [wasm, folder] = process.argv.slice(2).map((path) => resolve(path));
+const [modules, folder] = process.argv.slice(2).map((path) => resolve(path));
 const here = import.meta.dirname;
 const root = join(here, '../..');
-const entry = join(here, 'src/index.js');
+/** @param {string} name */
+const source = (name) => join(here, 'src', `${name}.js`);
 
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
 
-for (const [format, name] of /** @type {const} */ ([
-  ['esm', 'index.js'],
-  ['cjs', 'index.cjs'],
+for (const [entry, module, format] of /** @type {const} */ ([
+  ['index', 'tangents.wasm', 'esm'],
+  ['index', 'tangents.wasm', 'cjs'],
+  ['sculpt', 'sculpt.wasm', 'esm'],
+  ['cloth', 'cloth.wasm', 'esm'],
 ])) {
   buildSync({
     absWorkingDir: root,
-    entryPoints: [entry],
-    outfile: join(folder, name),
+    entryPoints: [source(entry)],
+    outfile: join(folder, `${entry}.${format === 'esm' ? 'js' : 'cjs'}`),
     bundle: true,
     format,
     platform: 'neutral',
-    target: 'es2021',
-    alias: { 'tangents.wasm': wasm },
+    target: entry === 'index' ? 'es2021' : 'es2022',
+    alias: { [module]: join(modules, module) },
     loader: { '.wasm': 'base64' },
   });
 }
 
-// The declarations come from the entry point's JSDoc.
-const program = ts.createProgram([entry], {
+// The declarations come from the entry points' JSDoc.
+const entries = ['index', 'sculpt', 'cloth'].map(source);
+const program = ts.createProgram(entries, {
   allowJs: true,
   declaration: true,
   emitDeclarationOnly: true,
@@ -40,18 +44,18 @@ const program = ts.createProgram([entry], {
   target: ts.ScriptTarget.ES2022,
   types: [],
 });
-program.emit(program.getSourceFile(entry), (_, declarations) => {
-  for (const name of ['index.d.ts', 'index.d.cts']) writeFileSync(join(folder, name), declarations);
-});
+for (const entry of entries) {
+  program.emit(program.getSourceFile(entry), (file, declarations) =>
+    writeFileSync(join(folder, basename(file)), declarations),
+  );
+}
+copyFileSync(join(folder, 'index.d.ts'), join(folder, 'index.d.cts'));
+copyFileSync(join(here, 'src/types.d.ts'), join(folder, 'types.d.ts'));
 
-const manifest = JSON.parse(readFileSync(join(here, 'package.json'), 'utf8'));
-delete manifest.devDependencies;
-const version = /project\(moulage VERSION (\S+)/.exec(
-  readFileSync(join(root, 'CMakeLists.txt'), 'utf8'),
-)?.[1];
-writeFileSync(
-  join(folder, 'package.json'),
-  JSON.stringify({ name: manifest.name, version, ...manifest }, null, 2) + '\n',
+// The root's manifest serves an install from git, which builds this folder and keeps it in place.
+const { files, scripts, ...manifest } = JSON.parse(
+  readFileSync(join(root, 'package.json'), 'utf8').replaceAll('./build/npm/', './'),
 );
+writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest, null, 2) + '\n');
 copyFileSync(join(here, 'README.md'), join(folder, 'README.md'));
 copyFileSync(join(root, 'LICENSE'), join(folder, 'LICENSE'));

@@ -45,10 +45,12 @@ test('the package is small and has no dependencies', () => {
   const folder = path.dirname(require.resolve('moulage'));
   for (const entry of ['index.js', 'index.cjs'])
     assert.ok(fs.statSync(path.join(folder, entry)).size < 100_000, entry);
+  for (const entry of ['sculpt.js', 'cloth.js'])
+    assert.ok(fs.statSync(path.join(folder, entry)).size < 1_200_000, entry);
 });
 
 test('its declarations check both kinds of module', () => {
-  const files = ['esm.mts', 'common.cts'].map((name) =>
+  const files = ['esm.mts', 'common.cts', 'engine.mts'].map((name) =>
     path.join(import.meta.dirname, 'types', name),
   );
   const options = { strict: true, noEmit: true, module: ts.ModuleKind.Node16, types: [] };

@@ -1,4 +1,4 @@
-// The functions that the JavaScript in src/ calls, having checked the arrays' lengths. One call's
+// The functions that the JavaScript in ../src calls, having checked the arrays' lengths. One call's
 // arrays live here from begin() to end(), and JavaScript fills and reads them in place.
 
 #include "moulage/tangents/mikk/mikk.h"

@@ -17,7 +17,7 @@ const BYTES_A_CORNER = 4 + 16 + 24;
  * @param {string} name
  * @param {unknown} array
  */
-function checkIsArray(name, array) {
+export function checkIsArray(name, array) {
   if (Array.isArray(array) || (ArrayBuffer.isView(array) && 'length' in array)) return;
   const kind = array === null || array === undefined ? array : Object(array).constructor?.name;
   throw new TypeError(`${name} must be a typed array or an array of numbers, not ${kind}`);

@@ -1,9 +1,10 @@
 // The WebAssembly instance: made at the first call, and replaced if it ever runs out of memory.
 
 import base64 from 'tangents.wasm';
+import { compile } from './compile.js';
 
 /**
- * What ../tangents.cpp exports. Addresses past 2 GB come back negative.
+ * What ../engine/tangents.cpp exports. Addresses past 2 GB come back negative.
  * @typedef {object} Engine
  * @property {WebAssembly.Memory} memory
  * @property {() => void} _initialize
@@ -28,12 +29,7 @@ let idle;
 
 /** @returns {Engine} */
 function instantiate() {
-  if (!compiled) {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    compiled = new WebAssembly.Module(bytes);
-  }
+  compiled ??= compile(base64);
   const imports = { env: { emscripten_notify_memory_growth() {} } };
   const engine = /** @type {Engine} */ (new WebAssembly.Instance(compiled, imports).exports);
   engine._initialize();

@@ -1,5 +1,5 @@
-/** The bundler puts the compiled module here, as Base64. */
-declare module 'tangents.wasm' {
+/** The bundler puts a compiled module here, as Base64. */
+declare module '*.wasm' {
   const base64: string;
   export default base64;
 }

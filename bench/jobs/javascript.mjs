@@ -1,0 +1,39 @@
+// The npm package in Node, beside three.js's Sculptor and Jolt's soft body. All run on one thread.
+import { checkFabricRun } from '../fabric_rows.mjs';
+import { buildPackage, nodePeer, sphereFile } from '../tools.mjs';
+
+const radii = [0.05, 0.2, 0.5];
+
+/** @returns {import('../tools.mjs').Row[]} */
+function sculpting() {
+  const [ours, theirs] = ['moulage', 'three'].map(
+    (library) => nodePeer('draw_dabs.mjs', library, sphereFile(8), radii.join()).runs,
+  );
+  return radii.map((radius, i) => ({
+    work: `In Node, a dab of draw, radius ${radius}`,
+    unit: 'ms',
+    ours: ours[i].ms_per_dab,
+    peer: 'three.js Sculptor',
+    theirs: theirs[i].ms_per_dab,
+    target: 8,
+  }));
+}
+
+/**
+ * @param {'hang' | 'sphere'} scene
+ * @param {number} side
+ * @returns {import('../tools.mjs').Row}
+ */
+const cloth = (scene, side) => ({
+  work: `In Node, a frame of Fabric ${scene} ${side}`,
+  unit: 'ms',
+  ours: checkFabricRun(scene, side, nodePeer('moulage_cloth.mjs', scene, side)).ms,
+  peer: 'jolt-physics',
+  theirs: nodePeer('jolt_cloth.mjs', scene, side).ms,
+  target: 1.3,
+});
+
+export default function () {
+  buildPackage();
+  return [...sculpting(), ...[64, 128].flatMap((side) => [cloth('hang', side), cloth('sphere', side)])];
+}
