@@ -41,6 +41,10 @@ def passes(file: Path) -> bool:
     flags = [f"--sysroot={sysroot}", "-DHWY_COMPILE_ONLY_STATIC", "-w", "-fno-caret-diagnostics"]
     # A file outside the native build, or inside a unity file, borrows another's command.
     flags += [f"-I{root.resolve()}" for root in Path("build/release/include").iterdir()]
+    if file.is_relative_to("bindings/python"):
+        python = Path(os.environ["MOULAGE_DEPS"], "python")
+        for pattern in ("include/python3*", "lib/python3*/site-packages/nanobind/include"):
+            flags.append(f"-isystem{next(python.glob(pattern))}")
     command = ["clang-tidy", "-p", "build/release", "--quiet", str(file)]
     if subprocess.run(command + [f"--extra-arg={flag}" for flag in flags]).returncode != 0:
         return False

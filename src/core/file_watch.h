@@ -15,13 +15,13 @@ class FileWatch {
   static inline std::atomic<FileWatch*> current = nullptr;
 
   static void tell(const std::filesystem::path& path, Access access) {
-    if (FileWatch* watch = current; watch && asides_ == 0) watch->hear(path, access);
+    if (FileWatch* watch = current; watch && asides == 0) watch->hear(path, access);
   }
 
   /// While it lives, what this thread reads is no input of the work.
   struct Aside {
-    Aside() { ++asides_; }
-    ~Aside() { --asides_; }
+    Aside() { ++asides; }
+    ~Aside() { --asides; }
   };
 
   virtual ~FileWatch() = default;
@@ -29,7 +29,7 @@ class FileWatch {
  private:
   virtual void hear(const std::filesystem::path& path, Access access) = 0;
 
-  static inline thread_local int asides_ = 0;
+  static inline thread_local int asides = 0;
 };
 
 }  // namespace moulage

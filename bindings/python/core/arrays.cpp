@@ -27,7 +27,8 @@ Runner& spare_runner(int threads) {
 template <class T, class Source>
 Buffer<T> copy_of(const Source& array) {
   const T* first = reinterpret_cast<const T*>(array.data());
-  return std::vector<T>(first, first + array.nbytes() / sizeof(T));
+  const size_t count = array.nbytes() / sizeof(T);
+  return std::vector<T>(first, first + count);
 }
 
 const ops::Operation& on_object() {

@@ -92,7 +92,7 @@ Json to_json(nb::handle value, std::string_view field, Dollars dollars, int dept
 nb::module_ errors() { return nb::module_::import_("moulage._errors"); }
 
 nb::str to_python(std::string_view text) {
-  PyObject* const result = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape");
+  PyObject* const result = PyUnicode_DecodeUTF8(text.data(), text.size(), "surrogateescape");
   if (!result) throw nb::python_error();
   return nb::steal<nb::str>(result);
 }
