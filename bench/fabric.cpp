@@ -1,11 +1,12 @@
-// bench_fabric hang|sphere|pile SIDE THREADS SELF_COLLISION [FRAMES [unchecked]]
-// The time includes setting up. Every frame is checked, outside the clock.
-#include <sys/resource.h>
-
+// bench_fabric hang|sphere|pile SIDE[xCOLUMNS] THREADS SELF_COLLISION [FRAMES [unchecked]]
+// The time includes setting up. Every frame is checked, outside the clock. With COLUMNS it is a
+// strip of the sheet.
 #include <chrono>
 #include <cstdio>
+#include <cstring>
 #include <string>
 
+#include "moulage/core/heap.h"
 #include "tests/cloth/fabric_scenes.h"
 
 int main(int argc, char** argv) {
@@ -13,17 +14,15 @@ int main(int argc, char** argv) {
   if (argc < 5) return 2;
   const std::string scene = argv[1];
   const int side = std::stoi(argv[2]), frames = argc > 5 ? std::stoi(argv[5]) : 120;
+  const char* cross = std::strchr(argv[2], 'x');
+  const int columns = cross ? std::stoi(cross + 1) : 0;
   // The count of crossings takes memory of its own, so a run that measures memory leaves it out.
   const bool checks_crossings = argc < 7;
   const Context context({.threads = std::stoi(argv[3])});
-  const cloth::FabricSetup setup = cloth::benchmark_scene(scene, side, std::stoi(argv[4]) != 0);
+  const cloth::FabricSetup setup =
+      cloth::benchmark_scene(scene, side, std::stoi(argv[4]) != 0, columns);
   const Mesh& mesh = setup.pieces[0].mesh;
-  const auto peak_bytes = [] {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return 1024.0 * usage.ru_maxrss;
-  };
-  const double bytes_before = peak_bytes();
+  const double bytes_before = peak_memory();
 
   double ms = 0;
   const auto timed = [&](const auto& work) {
@@ -41,7 +40,8 @@ int main(int argc, char** argv) {
   for (int frame = 0; frame < frames; ++frame) {
     timed([&] { sheet->step(context); });
     const std::vector<Vec3> at = sheet->positions();
-    const cloth::Stretch stretch = cloth::grid_stretch(mesh.positions, at, side);
+    const cloth::Stretch stretch =
+        cloth::grid_stretch(mesh.positions, at, columns > 0 ? columns : side);
     worst = {std::max(worst.mean, stretch.mean), std::max(worst.p99, stretch.p99)};
     substeps += sheet->substeps();
     if (!sheet->at_rest()) rest_seconds = sheet->seconds();
@@ -60,5 +60,5 @@ int main(int argc, char** argv) {
       R"("inside": %zu, "crossings": %zu, "top": %.3f, "bottom": %.3f, "moving_seconds": %.1f, "bytes_a_vertex": %.0f})"
       "\n",
       ms / frames, setup_ms, 1.0 * substeps / frames, 100 * worst.mean, 100 * worst.p99, inside,
-      crossings, top, bottom, rest_seconds, (peak_bytes() - bytes_before) / mesh.vertex_count());
+      crossings, top, bottom, rest_seconds, (peak_memory() - bytes_before) / mesh.vertex_count());
 }

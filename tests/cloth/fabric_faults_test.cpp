@@ -28,22 +28,35 @@ TEST(FabricFaults, StackedSheetsStayInOrder) {
   const Box upper = bounds_of(std::span(at).subspan(196));
   EXPECT_GT(upper.min.y, 0.0035);
   EXPECT_LT(upper.min.y, 0.0045);
-  EXPECT_LT(upper.max.y, 0.03);  // It may land with a wrinkle
+  EXPECT_LT(upper.max.y, 0.008);
 }
 
-TEST(FabricFaults, AFoldedSheetComesToRest) {
-  const FabricSetup setup = benchmark_scene("pile", 40, true);
-  FabricCloth cloth(setup, one_thread);
-  while (!cloth.at_rest() && cloth.seconds() < 6) cloth.step(one_thread);
-  ASSERT_TRUE(cloth.at_rest());
-  run(cloth, 60);
-  const std::vector<Vec3> before = cloth.positions();
-  run(cloth, 1);
-  EXPECT_LT(farthest(before, cloth.positions()), 5e-5);
+TEST(FabricFaults, AFoldedSheetComesToRestAtAnySizeAndEvenIfItCannotSleep) {
+  for (const uint32_t side : {16, 28, 40, 64}) {
+    SCOPED_TRACE(side);
+    FabricSetup setup = benchmark_scene("pile", side, true, std::min(side, 1024 / side));
+    setup.surroundings.wind = {1e-9, 0, 0};  // Cloth in a wind never sleeps
+    FabricCloth cloth(setup, one_thread);
+    while (!cloth.at_rest() && cloth.seconds() < 6) cloth.step(one_thread);
+    ASSERT_TRUE(cloth.at_rest());
+    const std::vector<Vec3> rested = cloth.positions();
+    run(cloth, 30);
+    const std::vector<Vec3> before = cloth.positions();
+    EXPECT_LT(farthest(before, rested), 1e-3);
+    run(cloth, 1);
+    EXPECT_LT(farthest(before, cloth.positions()), 5e-5);
+    EXPECT_GT(cloth.substeps(), 0);
+  }
+}
 
+TEST(FabricFaults, APileThatSleepsWakesWhenItsFloorMoves) {
+  FabricCloth cloth(benchmark_scene("pile", 24, true), one_thread);
+  run(cloth, 1);
+  while (cloth.substeps() > 0 && cloth.seconds() < 6) cloth.step(one_thread);
+  ASSERT_EQ(cloth.substeps(), 0);
   cloth.move_obstacle(0, Pose{{0, 0.01, 0}}.matrix());
   run(cloth, 1);
-  EXPECT_GT(bounds_of(cloth.positions()).min.y, 0.01);  // It wakes
+  EXPECT_GT(bounds_of(cloth.positions()).min.y, 0.01);
 }
 
 TEST(FabricFaults, APileGainsNoEnergy) {
@@ -101,8 +114,7 @@ TEST(FabricFaults, TheSameDrapeAtAnotherScaleOrPlaceIsTheSame) {
   const std::vector<Vec3> usual = drape(1, Vec3(0));
   EXPECT_LT(bounds_of(usual).min.y, -0.05);
   for (const double scale : {0.01, 100.0}) {
-    const Box box = bounds_of(drape(scale, Vec3(0)));
-    EXPECT_LT(distance(box.size(), bounds_of(usual).size()), 0.03) << scale;
+    EXPECT_LT(farthest(drape(scale, Vec3(0)), usual), 0.002) << scale;
   }
   EXPECT_LT(farthest(drape(1, Vec3(1e4)), usual), 0.002);
 }

@@ -25,10 +25,12 @@ inline Mesh sheet_of(uint32_t columns, uint32_t rows,
   return mesh;
 }
 
-/// "hang", "sphere" or "pile": a square metre of n × n vertices.
-inline FabricSetup benchmark_scene(std::string_view name, uint32_t n, bool self_collision) {
+/// "hang", "sphere" or "pile": a square metre of n × n vertices, or the first `columns` of them.
+inline FabricSetup benchmark_scene(std::string_view name, uint32_t n, bool self_collision,
+                                   uint32_t columns = 0) {
   FabricSetup setup{.self_collision = self_collision};
-  const Mesh mesh = sheet_of(n, n, [&](double u, double v) {
+  const Mesh mesh = sheet_of(columns > 0 ? columns : n, n, [&](double u, double v) {
+    if (columns > 0) u *= (columns - 1.0) / (n - 1);
     if (name == "pile") return Vec3(u, 0.1 + v, 0.01 * std::sin(6 * pi * v + 2 * u));
     return Vec3(u, name == "hang" ? 1 : 0.45, v);
   });

@@ -122,7 +122,7 @@ TEST(Fabric, AStartInsideAnObstacleIsPushedOutToOneSide) {
       FabricCloth cloth(setup, one_thread);
       for (const Vec3& point : cloth.positions()) ASSERT_GT(length(point), 0.119);
       run_uncrossed(cloth, setup, 20);
-      EXPECT_NEAR(bounds_of(cloth.positions()).max.y, 0.122, 0.02);
+      EXPECT_NEAR(bounds_of(cloth.positions()).max.y, 0.122, 0.003);
       EXPECT_LT(cloth.stretch().mean, 0.01);
     }
   }

@@ -10,6 +10,8 @@ TEST(FabricTruths, FallsFreelyAtAnyFrameRateAndSubstepCount) {
     FabricSetup setup{{{level_sheet(8, 1, 1)}}, {}, {}, {}, {.drag = 0}};
     setup.fps = fps;
     setup.substeps = substeps;
+    const double first = 4.905 / (fps * fps);
+    EXPECT_NEAR(1 - after(setup, 1)[0].y, first, 0.005 * first) << fps;
     for (const Vec3& point : after(setup, fps))
       EXPECT_NEAR(1 - point.y, 4.905, 0.005 * 4.905) << fps;
   }
@@ -71,7 +73,7 @@ TEST(FabricTruths, FrictionHoldsAPatchForAMinuteWithNoCreep) {
     const std::vector<Vec3> settled = cloth.positions();
     EXPECT_LT(settled[0].x + 0.05, 1e-3);
     run(cloth, 3600);
-    EXPECT_LT(farthest(settled, cloth.positions()), 2e-5) << on_mesh;
+    EXPECT_LT(farthest(settled, cloth.positions()), 1e-7) << on_mesh;
   }
 }
 

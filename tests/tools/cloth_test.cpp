@@ -225,7 +225,7 @@ TEST_F(ClothEditing, ASceneInCentimetresFallsAsOneInMetresDoes) {
   apply(
       R"({"op": "add.plane", "name": "big", "size": 50, "segments": 4, "position": [0, 100, 0]})");
   apply(R"({"op": "cloth.simulate", "object": "big", "unit": 0.01, "drag": 0, "seconds": 0.25})");
-  EXPECT_NEAR(points("big")[0].y, 100 - 981 * 0.25 * 0.25 / 2, 0.3);
+  EXPECT_NEAR(points("big")[0].y, 100 - 981 * 0.25 * 0.25 / 2, 0.03);
   apply(R"({"op": "cloth.simulate", "object": "big", "unit": 0.01, "seconds": 1,
             "colliders": [{"plane": {"point": [0, 50, 0], "normal": [0, 1, 0]}}]})");
   EXPECT_NEAR(points("big")[0].y, 50.2, 0.02);

@@ -87,6 +87,7 @@ void Collisions::touch_solids(size_t region, const Motion& motion, const Stride&
       add(point, unit, gap, solid.friction.value_or(material.friction), pace);
     }
   }
+  if (batches.capacity() > batches.size() + 8) batches.shrink_to_fit();
 }
 
 void Collisions::prepare(const Motion& motion, const Stride& stride, Crew& crew) {
@@ -129,13 +130,14 @@ void Collisions::find_meetings(const Motion& motion, const Stride& stride, Crew&
     foreseen_[i] = {sweep_.start[i].xyz, sweep_.end[i].xyz};
   meetings_fit_ =
       caught_.empty() && !bodies_.points_move() ? std::optional(stride.space.origin) : std::nullopt;
+  meetings_.clear();
   fit_cloth(crew, nullptr);
   fit_bodies(stride, crew);
   crew.run(searches_.size(), [&](size_t i) {
     Search& search = searches_[i];
     std::vector<Pair> near;
     search.meetings.clear();
-    search.watched.clear();
+    search.watched = std::vector<Pair>();
     const auto meet = [&] {
       foresee(search.kind(), near, sweep_, tolerances_, search.meetings);
       search.watched.insert(search.watched.end(), near.begin(), near.end());

@@ -234,9 +234,9 @@ std::vector<hwy::AlignedVector<TetherBatch>> make_tethers(const Weave& weave,
   }
 
   for (uint32_t first = 0; first < weave.points(); first += batch_size) {
-    TetherBatch batch{};
+    TetherBatch batch{first};
     for (uint32_t lane = 0; lane < batch_size; ++lane) {
-      const uint32_t point = batch.at[0][lane] = batch.pin[lane] = first + lane;
+      const uint32_t point = batch.pin[lane] = first + lane;
       if (point >= weave.points() || nearest[point].second == no_index) continue;
       batch.pin[lane] = nearest[point].second;
       batch.length[lane] = nearest[point].first * slack;

@@ -174,14 +174,16 @@ void rebase_membranes(std::span<MembraneBatch> batches, const Quad* bases, Strai
 void solve_tethers(std::span<const TetherBatch> batches, Quad* shifts, float substep) {
   for (const TetherBatch& batch : batches) {
     for (size_t i = 0; i < batch_size; i += width) {
-      const Float4 point = gather(shifts, &batch.at[0][i]);
-      const Float3 out =
-          load(batch.from_pin, i) + (point.xyz - load(batch.pin_pace, i) * each(substep));
+      Quad* run = shifts + batch.first + i;
+      const Float4 point = load_run(run);
+      Float3 out = point.xyz;
+      if (batch.pins_move) out = out - load(batch.pin_pace, i) * each(substep);
+      out = out + load(batch.from_pin, i);
       const Float squared = dot(out, out), length = load(batch.length, i);
       const Flags taut = And(Gt(squared, length * length), Gt(length, each(0)));
       if (AllFalse(floats, taut)) continue;
       const Float excess = IfThenElseZero(taut, each(1) - length / Sqrt(squared));
-      scatter(point.xyz - out * excess, point.w, shifts, &batch.at[0][i]);
+      store_run(point.xyz - out * excess, point.w, run);
     }
   }
 }

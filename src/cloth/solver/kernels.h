@@ -42,11 +42,12 @@ struct alignas(64) BendBatch {
 /// Points that may not get further from a pin than the threads between them allow (Kim, Chentanez
 /// and Müller, "Long range attachments", 2012).
 struct alignas(64) TetherBatch {
-  Lanes<uint32_t> at[1];
-  Lanes<uint32_t> pin;
-  Lanes<float> length;
+  uint32_t first;  ///< Its points are the sixteen from this one
+  bool pins_move;
+  alignas(64) Lanes<float> length;
   Lanes<float> from_pin[3];  ///< The point's base less the pin's position at the step's start
   Lanes<float> pin_pace[3];
+  Lanes<uint32_t> pin;
 };
 
 /// Keeps gap + k·gap_pace + normal·Σ weight·shift from going negative in substep k, with friction.

@@ -125,7 +125,11 @@ void foresee_kind(std::vector<Pair>& all, const Sweep& sweep, Tolerances within,
     const Pairs pairs(all, first);
     Float radii[2];
     const Figure from = pairs.figure(sweep.start, radii), to = pairs.figure(sweep.end);
-    const Float wanted = Min(thickness<Kind>(radii), room<Kind>(pairs, sweep));
+    const Flags of_cloth = Gt(Min(radii[0], radii[1]), each(0));
+    Float wanted = thickness<Kind>(radii);
+    if (Kind == PairKind::EdgeEdge)
+      wanted = IfThenElse(of_cloth, wanted * each(Tolerances::edge_share), wanted);
+    wanted = Min(wanted, room<Kind>(pairs, sweep));
     Closest at = closest_apart<Kind>(from);
     const Flags distinct = And(Gt(wanted, each(0)), Gt(at.distance, each(1e-6F)));
     const Float apart = Min(at.distance, separation<Kind>(to, at.normal));
@@ -163,6 +167,10 @@ void foresee_kind(std::vector<Pair>& all, const Sweep& sweep, Tolerances within,
     }
     const Flags likely =
         Lt(Min(gap_in(from, at), gap_in(to, at)), wanted - lower + each(0.1F * within.slack()));
+    // A point that hangs over one face is also near those around it, which add nothing.
+    if (Kind == PairKind::PointFace)
+      touches =
+          AndNot(AndNot(Or(likely, slides), And(of_cloth, Lt(Abs(cosine), each(0.95F)))), touches);
     if (!AllFalse(floats, touches)) pairs.append(touches, at, wanted - lower, likely, meetings);
     watched = pairs.copy(watch, watched);
   }

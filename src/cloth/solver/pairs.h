@@ -25,6 +25,9 @@ struct Tolerances {
   /// Edges keep no more than this radius, or on a fine mesh each would pair with hundreds. Points
   /// and faces keep the layers apart there.
   static constexpr float edge_radius = 0.2F;
+  /// Edges of cloth keep this share of the thickness from each other. Layers that lie flat are then
+  /// held by their points alone, with a third of the contacts.
+  static constexpr float edge_share = 0.6F;
   /// Features of cloth that were this close at rest can never be told apart, and never collide.
   static constexpr float touching = 1e-3F;
 

@@ -86,6 +86,18 @@ HWY_INLINE Float4 gather(const Quad* from, const uint32_t* at) {
                     load_row<Stride>(floats, from, at + 3 * Stride));
 }
 
+/// A vector's worth of Quads that lie side by side.
+HWY_INLINE Float4 load_run(const Quad* from) {
+  Float4 run;
+  hn::LoadInterleaved4(floats, reinterpret_cast<const float*>(from), run.xyz.x, run.xyz.y,
+                       run.xyz.z, run.w);
+  return run;
+}
+
+HWY_INLINE void store_run(const Float3& xyz, Float w, Quad* to) {
+  hn::StoreInterleaved4(xyz.x, xyz.y, xyz.z, w, floats, reinterpret_cast<float*>(to));
+}
+
 /// The first lane is written last, so idle lanes may share its index.
 HWY_INLINE void scatter(const Float3& xyz, Float w, Quad* to, const uint32_t* at) {
   const Float4 rows = transposed(xyz.x, xyz.y, xyz.z, w);

@@ -33,6 +33,7 @@ class Schedule {
   template <class Points, class Fill>
   void build(size_t count, const Regions& regions, Crew& crew, const Points& points,
              const Fill& fill) {
+    clear();
     open_.resize(regions.starts.back());
     members_.resize(regions.size());
     const auto pack_all = [&](std::vector<Task>& tasks) {
@@ -50,7 +51,6 @@ class Schedule {
     pack_all(inner_);
 
     // Of the items between regions, each round takes those whose points no other task has claimed.
-    rounds_.clear();
     while (left.size() > worth_sharing && rounds_.size() < most_rounds) {
       std::vector<uint32_t> claims(open_.size(), no_index);
       std::erase_if(left, [&](uint32_t item) {
@@ -65,7 +65,11 @@ class Schedule {
       pack_all(rounds_.emplace_back());
     }
     pack(left, points, fill, last_);
+    open_ = std::vector<uint64_t>();
   }
+
+  /// Also gives back its memory.
+  void clear() { *this = {}; }
 
   /// The batches whose points all lie in one region.
   [[nodiscard]] std::span<Batch> within(size_t region) {
@@ -97,25 +101,20 @@ class Schedule {
   /// `items`.
   template <class Points, class Fill>
   void pack(std::vector<uint32_t>& items, const Points& points, const Fill& fill, Task& task) {
-    // Contacts come and go, and each task would otherwise keep room for the most that it ever had.
-    const size_t room = batches_for(items.size()) + 16;
-    if (task.capacity() > room + room / 4) task = Task();
-    task.clear();
+    // The batches are counted before they are made, so that a task has no room to spare.
+    std::vector<Lanes<uint32_t>> closed;
+    closed.reserve(items.size() / batch_size + 64);
     std::array<Lanes<uint32_t>, 64> held;
     std::array<uint32_t, 64> counts{};
     const auto close = [&](int slot) {
-      Batch& batch = task.emplace_back();
-      for (size_t lane = 0; lane < batch_size; ++lane) {
-        const auto& at = points(held[slot][lane < counts[slot] ? lane : 0]);
-        for (size_t k = 0; k < corners; ++k) {
-          batch.at[k][lane] = at[k];
-          open_[at[k]] &= ~(uint64_t{1} << slot);
-        }
-        if (lane < counts[slot]) fill(held[slot][lane], batch, lane);
+      for (size_t lane = 0; lane < counts[slot]; ++lane) {
+        for (const uint32_t point : points(held[slot][lane]))
+          open_[point] &= ~(uint64_t{1} << slot);
       }
+      std::fill(held[slot].begin() + counts[slot], held[slot].end(), no_index);
+      closed.push_back(held[slot]);
       counts[slot] = 0;
     };
-    if (!items.empty()) task.reserve(room);
     for (const uint32_t item : items) {
       const auto& at = points(item);
       uint64_t taken = 0;
@@ -129,7 +128,16 @@ class Schedule {
     for (int slot = 0; slot < 64; ++slot) {
       if (counts[slot] > 0) close(slot);
     }
-    items.clear();
+    items = std::vector<uint32_t>();
+    task = Task(closed.size());
+    for (size_t i = 0; i < closed.size(); ++i) {
+      for (size_t lane = 0; lane < batch_size; ++lane) {
+        const uint32_t item = closed[i][lane];
+        const auto& at = points(item == no_index ? closed[i][0] : item);
+        for (size_t k = 0; k < corners; ++k) task[i].at[k][lane] = at[k];
+        if (item != no_index) fill(item, task[i], lane);
+      }
+    }
   }
 
   std::vector<Task> inner_;

@@ -18,7 +18,7 @@ Solver::Solver(const FabricSetup& setup, const Context& context)
   }
   const Quads zeros(weave.padded_points());
   motion_ = {zeros, zeros, zeros, zeros, zeros};
-  loads_ = ahead_ = zeros;
+  loads_ = zeros;
   for (size_t i = 0; i < weave.points(); ++i) {
     motion_.base[i].xyz = weave.rest[i];
     motion_.shift[i].xyz = weave.rest[i] - Vec3(motion_.base[i].xyz);
@@ -100,7 +100,8 @@ void Solver::tether() {
 void Solver::leave_obstacles(const Context& context, Crew& crew) {
   // Time stands still, with no weight or momentum, while the cloth is eased out.
   constexpr int most_beats = 120, patience = 12;
-  const Surroundings real = std::exchange(surroundings, {.gravity = Vec3(0), .drag = 30});
+  const Surroundings real =
+      std::exchange(surroundings, {.gravity = Vec3(0), .drag = 0.5 / longest_beat()});
   std::vector<Stitch> stitches = std::exchange(stitches_, {});
   double least = infinity;
   for (int beats = 0, fruitless = 0; beats < most_beats && fruitless < patience; ++beats) {
@@ -108,7 +109,7 @@ void Solver::leave_obstacles(const Context& context, Crew& crew) {
     if (depth == 0) break;
     fruitless = depth < least - 0.01 ? 0 : fruitless + 1;
     least = std::min(least, depth);
-    beat(0, 0, 1.0 / 60, context, crew);
+    beat(0, 0, longest_beat(), context, crew);
     std::ranges::fill(motion_.pace, Quad{});
   }
   surroundings = real;
@@ -121,9 +122,10 @@ void Solver::step(const Context& context) {
       std::ranges::any_of(pins, [](const auto& pin) { return pin.second.from != pin.second.to; });
   if (pulled || surroundings.wind != Vec3(0) || collisions->bodies().any_move()) calm_seconds = 0;
   // Trembling works a deep pile loose for ever, so after a second of nothing else the pile sleeps.
-  const int beats = calm_seconds > 1      ? 0
-                    : given_substeps_ > 0 ? 1
-                                          : static_cast<int>(std::ceil(60 / fps - 1e-9));
+  const int beats = calm_seconds > 1 ? 0
+                    : given_substeps_ > 0
+                        ? 1
+                        : static_cast<int>(std::ceil(1 / (fps * longest_beat()) - 1e-9));
   substeps = 0;
   Crew::gather(context, weave.regions.size(), [&](Crew& crew) {
     for (int i = 0; i < beats; ++i) {

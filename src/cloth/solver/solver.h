@@ -7,9 +7,9 @@
 
 namespace moulage::cloth {
 
-/// FabricCloth's workings. A frame is cut into *beats* of a sixtieth of a second or less, each of
-/// which chooses its substeps from how the last one stretched. A beat is cut into strides, in
-/// which cloth moves about one cell against what it may hit.
+/// FabricCloth's workings. A frame is cut into *beats*, each of which chooses its substeps from how
+/// the last one stretched. A beat is cut into strides, in which cloth moves about one cell against
+/// what it may hit.
 class Solver {
  public:
   Solver(const FabricSetup& setup, const Context& context);
@@ -62,6 +62,10 @@ class Solver {
 
   /// From one time in the frame to another, 0…1.
   void beat(double from, double to, double seconds, const Context& context, Crew& crew);
+  /// A sixtieth of a second. Cloth of over a metre swings more slowly, and has longer ones.
+  [[nodiscard]] double longest_beat() const {
+    return std::sqrt(std::max(1.0, weave.size * weave.cell)) / 60;
+  }
   [[nodiscard]] Speeds speeds();
   [[nodiscard]] double usual_rate() const;
   [[nodiscard]] Plan plan(double rate, double seconds, const Speeds& speeds) const;
@@ -80,7 +84,7 @@ class Solver {
   double tether_slack_ = 0;
   std::vector<Stitch> stitches_;
   double sewing_seconds_ = 0;
-  Quads loads_, ahead_;        ///< Weight and wind; where bending is measured
+  Quads loads_;                ///< Weight and wind
   std::vector<Vec3> anchors_;  ///< Where the points were when they last moved
 
   const int given_substeps_;

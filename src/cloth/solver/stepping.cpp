@@ -6,7 +6,7 @@ namespace moulage::cloth {
 namespace {
 
 /// The stretch that substeps are chosen for, and that at which a beat is done again with more.
-constexpr Stretch usual_aim{0.0072, 0.035}, usual_limit{0.0092, 0.045};
+constexpr Stretch usual_aim{0.0076, 0.039}, usual_limit{0.0092, 0.045};
 
 /// A small mesh gets up to four times the substeps, since they cost next to nothing.
 double cheapness(const Weave& weave) {
@@ -49,8 +49,9 @@ double Solver::usual_rate() const {
 
 Solver::Plan Solver::plan(double rate, double seconds, const Speeds& speeds) const {
   const double lavish = cheapness(weave) * usual_rate();
-  const double wanted =
-      given_substeps_ > 0 ? given_substeps_ : std::max({rate, lavish, 480.0}) * seconds;
+  const double wanted = given_substeps_ > 0
+                            ? given_substeps_
+                            : std::max({rate, lavish, 8 / longest_beat()}) * seconds;
   const double stable = elastic_.bending_frequency * seconds / 1.6;
   const double total =
       std::clamp(std::ceil(std::max(wanted, stable)), 1.0, 1.0 * FabricCloth::max_substeps);
@@ -103,7 +104,7 @@ void Solver::beat(double from, double to, double seconds, const Context& context
       substeps += cut.total();
       break;
     }
-    rate_ = std::min(most, rate_ * std::clamp(excess(stretch, aimed), 1.4, 3.0));
+    rate_ = std::min(most, rate_ * std::clamp(excess(stretch, aimed), 1.2, 3.0));
     motion_.base = before.base;
     motion_.shift = before.shift;
     motion_.pace = before.pace;
@@ -115,7 +116,7 @@ void Solver::beat(double from, double to, double seconds, const Context& context
   // It falls slowly and only when it is well over the need, since each change stirs the cloth.
   const double need = excess(stretch, aimed);
   if (need > 1) rate_ *= std::sqrt(need);
-  if (need < 0.75) rate_ *= 1 - (need < 0.4 ? 6 : 2) * seconds;
+  if (need < 0.8) rate_ *= 1 - (need < 0.4 ? 0.12 : 0.04) * seconds / longest_beat();
 }
 
 void Solver::calm(double seconds) {
@@ -220,10 +221,12 @@ void Solver::stride(const Stride& stride, Crew& crew) {
   if (!pins.empty()) {
     crew.run(regions, [&](size_t region) {
       for (TetherBatch& batch : tethers_[region]) {
+        batch.pins_move = false;
         for (size_t lane = 0; lane < batch_size; ++lane) {
           const uint32_t pin = batch.pin[lane];
           const Vec3f from_pin =
-              motion_.base[batch.at[0][lane]].xyz - motion_.base[pin].xyz - motion_.shift[pin].xyz;
+              motion_.base[batch.first + lane].xyz - motion_.base[pin].xyz - motion_.shift[pin].xyz;
+          batch.pins_move |= motion_.pace[pin].xyz != Vec3f(0);
           for (int k = 0; k < 3; ++k) {
             batch.from_pin[k][lane] = from_pin[k];
             batch.pin_pace[k][lane] = motion_.pace[pin].xyz[k];
@@ -244,7 +247,7 @@ void Solver::stride(const Stride& stride, Crew& crew) {
   const Give give{static_cast<float>(1 / (dt_ * dt_)),
                   static_cast<float>(std::min(spare * spare, 30.0))};
   const double drag = surroundings.drag * dt_;
-  Advance by{false, static_cast<float>(dt_ * dt_), static_cast<float>(drag / (1 + drag))};
+  Advance by{false, 0, static_cast<float>(drag / (1 + drag))};
 
   // Solids have the last word in a substep. That is said at the start of the next one's task.
   bool unfinished = false;
@@ -258,16 +261,19 @@ void Solver::stride(const Stride& stride, Crew& crew) {
   for (int substep = 1; substep <= stride.substeps; ++substep) {
     if (until_bending_-- == 0) {
       until_bending_ = period - 1;
+      Quads& ahead = motion_.before;  // Which is free between substeps
       crew.run(regions, [&](size_t region) {
         finish(region, substep - 1);
-        look_ahead(motion_, loads_, lead, starts[region], starts[region + 1], ahead_);
-        add_bending(elastic_.bends.within(region), ahead_, motion_);
+        look_ahead(motion_, loads_, lead, starts[region], starts[region + 1], ahead);
+        add_bending(elastic_.bends.within(region), ahead, motion_);
       });
-      elastic_.bends.between(crew, [&](auto batches) { add_bending(batches, ahead_, motion_); });
+      elastic_.bends.between(crew, [&](auto batches) { add_bending(batches, ahead, motion_); });
       unfinished = false;
     }
     const auto count = static_cast<float>(substep);
     by.updates_pace = unfinished;
+    // A pace is that of the middle of its substep, so the very first has had half the time to grow.
+    by.dt_squared = static_cast<float>(dt_ * dt_ * (seconds_ == 0 ? 0.5 : 1));
     crew.run(regions, [&](size_t region) {
       touch(region, substep - 1);
       advance(motion_, starts[region], starts[region + 1], by);

@@ -15,8 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace moulage::cloth::HWY_NAMESPACE {
 
 /// Makes a block's bounds and marks one lane of the level above.
-void raise(SweepTree& tree, size_t level, size_t block) {
-  const BoxBlock& boxes = tree.levels[level].boxes[block];
+void raise(SweepTree& tree, size_t level, size_t block, const BoxBlock& boxes) {
   SweepTree::Level& above = tree.levels[level + 1];
   for (size_t axis = 0; axis < 6; ++axis) {
     Float low = load(boxes.low[axis], 0), high = load(boxes.high[axis], 0);
@@ -28,6 +27,49 @@ void raise(SweepTree& tree, size_t level, size_t block) {
     above.boxes[block / batch_size].high[axis][block % batch_size] = ReduceMax(floats, high);
   }
   above.marked[block / batch_size] |= 1 << block % batch_size;
+}
+
+/// Where a leaf's packed boxes count from on one axis, and the length of one of their units.
+struct Scale {
+  Float origin, unit;
+
+  HWY_INLINE Scale(const SweepTree& tree, size_t leaf, size_t axis) {
+    const BoxBlock& bounds = tree.levels[1].boxes[leaf / batch_size];
+    origin = each(bounds.low[axis][leaf % batch_size]);
+    unit = (each(bounds.high[axis][leaf % batch_size]) - origin) * each(1 / 254.9F);
+  }
+};
+
+using ByteTag = hn::Rebind<uint8_t, FloatTag>;
+using WholeTag = hn::RebindToSigned<FloatTag>;
+
+void pack(const BoxBlock& boxes, SweepTree& tree, size_t leaf) {
+  PackedBoxes& packed = tree.packed[leaf];
+  for (size_t axis = 0; axis < 6; ++axis) {
+    const Scale scale(tree, leaf, axis);
+    const Float per_unit = each(1) / Max(scale.unit, each(1e-20F));
+    const auto put = [&](const Lanes<float>& from, float round_up, Lanes<uint8_t>& to,
+                         size_t i) HWY_ATTR {
+      const Float units = (load(from, i) - scale.origin) * per_unit + each(round_up);
+      const auto whole =
+          ConvertInRangeTo(WholeTag(), MinNumber(MaxNumber(units, each(0)), each(255)));
+      StoreU(DemoteTo(ByteTag(), whole), ByteTag(), &to[i]);
+    };
+    for (size_t i = 0; i < batch_size; i += width) {
+      put(boxes.low[axis], 0, packed.low[axis], i);
+      put(boxes.high[axis], 1, packed.high[axis], i);
+    }
+  }
+}
+
+HWY_INLINE Float unpacked(const Lanes<uint8_t>& from, size_t lane, const Scale& scale) {
+  return scale.origin +
+         ConvertTo(floats, PromoteTo(WholeTag(), LoadU(ByteTag(), &from[lane]))) * scale.unit;
+}
+
+/// A bit for each feature that a leaf has.
+HWY_INLINE uint32_t used_in(const SweepTree& tree, size_t leaf) {
+  return (1 << std::min(batch_size, tree.count - leaf * batch_size)) - 1;
 }
 
 void fit_leaf(const SweepTree::Leaf& leaf, size_t corners, size_t used, const Sweep& sweep,
@@ -60,16 +102,16 @@ void fit_task(SweepTree& tree, size_t task, const Sweep& sweep, Reach reach, con
   for (size_t index = task * batch_size; index < end; ++index) {
     const SweepTree::Leaf& leaf = tree.leaves[index];
     const size_t used = std::min(batch_size, tree.count - index * batch_size);
-    uint32_t marks = moved ? 0 : (1 << used) - 1;
+    uint32_t marks = moved ? 0 : used_in(tree, index);
     for (size_t i = 0; moved && i < used; ++i) {
       marks |= (moved[leaf.at[0][i]] | moved[leaf.at[1][i]] | moved[leaf.at[2][i]]) << i;
     }
     tree.levels[0].marked[index] = marks;
     if (marks == 0) continue;
-    BoxBlock& boxes = tree.levels[0].boxes[index];
+    BoxBlock boxes;
     fit_leaf(leaf, tree.corners, used, sweep, reach, boxes);
-
-    raise(tree, 0, index);
+    raise(tree, 0, index, boxes);
+    pack(boxes, tree, index);
   }
 }
 
@@ -77,7 +119,8 @@ void fit_top(SweepTree& tree) {
   for (size_t level = 1; level + 1 < tree.levels.size(); ++level) {
     std::ranges::fill(tree.levels[level + 1].marked, 0);
     for (size_t block = 0; block < tree.levels[level].boxes.size(); ++block) {
-      if (tree.levels[level].marked[block] != 0) raise(tree, level, block);
+      if (tree.levels[level].marked[block] != 0)
+        raise(tree, level, block, tree.levels[level].boxes[block]);
     }
   }
 }
@@ -91,6 +134,15 @@ struct Boxes {
     for (size_t axis = 0; axis < 6; ++axis) {
       low[axis] = load(block.low[axis], lane);
       high[axis] = load(block.high[axis], lane);
+    }
+  }
+
+  HWY_INLINE Boxes(const SweepTree& tree, size_t leaf, size_t lane) {
+    HWY_UNROLL(6)
+    for (size_t axis = 0; axis < 6; ++axis) {
+      const Scale scale(tree, leaf, axis);
+      low[axis] = unpacked(tree.packed[leaf].low[axis], lane, scale);
+      high[axis] = unpacked(tree.packed[leaf].high[axis], lane, scale);
     }
   }
 
@@ -123,6 +175,17 @@ class PairSearch {
   PairSearch(const SweepTree& first, const SweepTree& second, Found found)
       : first_(first), second_(second), found_(found) {}
 
+  void search(size_t leaf) {
+    for (size_t i = 0; i < batch_size; i += width) {
+      const Boxes boxes(first_, leaf, i);
+      for (size_t axis = 0; axis < 6; ++axis) {
+        store(boxes.low[axis], own_.low[axis], i);
+        store(boxes.high[axis], own_.high[axis], i);
+      }
+    }
+    descend(leaf, second_.levels.size() - 1, 0);
+  }
+
   void descend(size_t leaf, size_t level, size_t block) {
     const BoxBlock& bounds = first_.levels[1].boxes[leaf / batch_size];
     uint32_t bits = meeting(second_.levels[level].boxes[block], bounds, leaf % batch_size);
@@ -153,21 +216,22 @@ class PairSearch {
   template <size_t FirstCorners, size_t SecondCorners>
   void pair_leaves(size_t a, size_t b) {
     constexpr hn::RebindToUnsigned<FloatTag> indices;
-    const BoxBlock &a_boxes = first_.levels[0].boxes[a], &b_boxes = second_.levels[0].boxes[b];
     const SweepTree::Leaf& a_leaf = (first_.knotted.empty() ? first_.leaves : first_.knotted)[a];
     const SweepTree::Leaf& b_leaf = (second_.knotted.empty() ? second_.leaves : second_.knotted)[b];
     const uint32_t a_marks = first_.levels[0].marked[a], b_marks = second_.levels[0].marked[b];
-    uint32_t near = meeting(a_boxes, second_.levels[1].boxes[b / batch_size], b % batch_size);
+    uint32_t near =
+        meeting(own_, second_.levels[1].boxes[b / batch_size], b % batch_size) & used_in(first_, a);
+    const uint32_t b_used = used_in(second_, b);
     if (b_marks == 0) near &= a_marks;
     if (near == 0) return;
     // The tests do not wait for each other's results, which are only then turned into pairs.
     Lanes<uint32_t> met{};
     uint32_t any = 0;
     for (size_t i = 0; i < batch_size; i += width) {
-      const Boxes boxes(b_boxes, i);
+      const Boxes boxes(second_, b, i);
       for (uint32_t left = near; left != 0; left &= left - 1) {
         const int one = std::countr_zero(left);
-        auto no = RebindMask(indices, boxes.parted(a_boxes, one));
+        auto no = RebindMask(indices, boxes.parted(own_, one));
         HWY_UNROLL(3)
         for (size_t k = 0; k < SecondCorners; ++k) {
           const auto knots = LoadU(indices, &b_leaf.at[k][i]);
@@ -175,7 +239,7 @@ class PairSearch {
           for (size_t j = 0; j < FirstCorners; ++j)
             no = Or(no, Eq(knots, Set(indices, a_leaf.at[j][one])));
         }
-        uint32_t wanted = (a_marks >> one & 1) != 0 ? 0xffff : b_marks;
+        uint32_t wanted = (a_marks >> one & 1) != 0 ? b_used : b_marks;
         if (&a_leaf == &b_leaf) wanted &= 0xfffe << one;
         met[one] |= BitsFromMask(indices, Not(no)) << i & wanted;
         any |= static_cast<uint32_t>(met[one] != 0) << one;
@@ -201,6 +265,7 @@ class PairSearch {
     return LoadMaskBits(tag, bytes);
   }
 
+  BoxBlock own_;  ///< Of the leaf that is being searched for
   const SweepTree &first_, &second_;
   Found found_;
   size_t count_ = 0;
@@ -211,9 +276,7 @@ class PairSearch {
 void search_task(const SweepTree& first, size_t task, const SweepTree& second, Found found) {
   PairSearch search(first, second, found);
   const size_t end = std::min(first.leaves.size(), (task + 1) * batch_size);
-  for (size_t leaf = task * batch_size; leaf < end; ++leaf) {
-    search.descend(leaf, second.levels.size() - 1, 0);
-  }
+  for (size_t leaf = task * batch_size; leaf < end; ++leaf) search.search(leaf);
   search.flush();
 }
 
@@ -229,7 +292,10 @@ HWY_EXPORT(search_task);
 
 SweepTree::SweepTree(size_t corner_count, std::span<const uint32_t> features,
                      std::span<const Vec3f> places, std::span<const uint32_t> knots)
-    : corners(corner_count), count(features.size() / corners), leaves(batches_for(count)) {
+    : corners(corner_count),
+      count(features.size() / corners),
+      leaves(batches_for(count)),
+      packed(leaves.size()) {
   if (count == 0) return;
   std::vector<Vec3f> middles(count, Vec3f(0));
   for (size_t i = 0; i < features.size(); ++i) middles[i / corners] += places[features[i]];
@@ -260,7 +326,8 @@ SweepTree::SweepTree(size_t corner_count, std::span<const uint32_t> features,
   }
   for (size_t blocks = count; levels.size() < 2 || blocks > 1;) {
     blocks = batches_for(blocks);
-    levels.push_back({hwy::AlignedVector<BoxBlock>(blocks, empty), std::vector<uint16_t>(blocks)});
+    levels.push_back({hwy::AlignedVector<BoxBlock>(levels.empty() ? 0 : blocks, empty),
+                      std::vector<uint16_t>(blocks)});
   }
 }
 

@@ -21,14 +21,19 @@ struct alignas(64) BoxBlock {
   Lanes<float> low[6], high[6];  ///< x, y and z at the start, then at the end
 };
 
+/// A BoxBlock in a quarter of the room: in 255ths of its own bounds, rounded outwards.
+struct alignas(64) PackedBoxes {
+  Lanes<uint8_t> low[6], high[6];
+};
+
 /// A tree with sixteen branches a node, over vertices, edges or triangles: its *features*.
 struct SweepTree {
   struct Leaf {
     Lanes<uint32_t> at[3];  ///< The features' points, of which the last repeats up to three
   };
   struct Level {
-    hwy::AlignedVector<BoxBlock> boxes;
-    std::vector<uint16_t> marked;  ///< A bit for each box
+    hwy::AlignedVector<BoxBlock> boxes;  ///< Those of the first level are in `packed`
+    std::vector<uint16_t> marked;        ///< A bit for each box
   };
 
   /// The most pairs that find_pairs() gives at once.
@@ -39,6 +44,7 @@ struct SweepTree {
   std::vector<Leaf> leaves;
   /// The same with knots for points, if any differ. Features that share a knot never pair.
   std::vector<Leaf> knotted;
+  hwy::AlignedVector<PackedBoxes> packed;  ///< For each leaf
   std::vector<Level> levels;  ///< The features' boxes, then their leaves', and so on; two or more
 
   SweepTree() = default;
