@@ -28,11 +28,12 @@ export function checkFabricRun(scene, side, run) {
 /**
  * Both scenes that Jolt can run, at one size.
  * @param {number} side
+ * @param {number} [peerFrames] Jolt takes the same substeps on each, so fewer can stand for all.
  * @returns {import('./tools.mjs').Row[]}
  */
-export function besideJolt(side) {
+export function besideJolt(side, peerFrames = 120) {
   return /** @type {const} */ (['hang', 'sphere']).flatMap((scene) => {
-    const theirs = nodePeer('jolt_cloth.mjs', scene, side).ms;
+    const theirs = nodePeer('jolt_cloth.mjs', scene, side, peerFrames).ms;
     /** @param {number} threads @param {boolean} selfCollision @param {number} target */
     const row = (threads, selfCollision, target) => ({
       work: `Fabric ${scene} ${side}, a frame on ${threads === 1 ? 'one thread' : 'two threads'}` +

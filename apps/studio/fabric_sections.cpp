@@ -170,6 +170,19 @@ void add_fabric_sections(Shell& shell, Files& files, QBoxLayout& panel) {
   fabric_section(shell, panel, "Fabric", true)
       .add_buttons({preset("silk"), preset("cotton"), preset("wool")})
       .add_buttons({preset("denim"), preset("leather")});
+  fabric_section(shell, panel, "Air", true)
+      .add(settings, {{"wind/speed", "Wind", 0, 20}})
+      .add(cloth_slider(shell, "Wind from", "heading", {-180, 180, true, "°"},
+                        "0 is the front, +Z, and 90 is +X"))
+      .add(settings, {{"gusts"}, {"drag", nullptr, 0, 10}});
+  fabric_section(shell, panel, "Output", true)
+      .add(settings, {{"seconds", "Length", 0.1, 60}})
+      .add(cloth_slider(shell, "Frames a second", "fps", {10, 120, true},
+                        "Of the export; the cloth moves alike at any"))
+      .add_buttons(
+          {{.name = "Export animation…",
+            .run = [&] { export_cloth(shell, files); },
+            .help = "Runs the cloth from its first frame, and writes it with its figure"}});
   fabric_section(shell, panel, "Data sheet", false)
       .add(settings, {{"fabric/figures/density", "Weight", 0.02, 2},
                       {"fabric/figures/bending", "Stiffness", 1e-7, 1e-3},
@@ -178,11 +191,6 @@ void add_fabric_sections(Shell& shell, Files& files, QBoxLayout& panel) {
                       {"fabric/figures/thickness", "Thickness", 0.0005, 0.02},
                       {"fabric/figures/friction", "Friction", 0, 1.5}})
       .add(cloth_slider(shell, "Gravity", "gravity", {0, 30, false, "m/s²"}, "Its pull"));
-  fabric_section(shell, panel, "Air", true)
-      .add(settings, {{"wind/speed", "Wind", 0, 20}})
-      .add(cloth_slider(shell, "Wind from", "heading", {-180, 180, true, "°"},
-                        "0 is the front, +Z, and 90 is +X"))
-      .add(settings, {{"gusts"}, {"drag", nullptr, 0, 10}});
 
   auto* ground = new Switch("The ground");
   QObject::connect(ground, &Switch::clicked,
@@ -194,14 +202,6 @@ void add_fabric_sections(Shell& shell, Files& files, QBoxLayout& panel) {
       .add(ground)
       .add(settings, {{"scenery", "Other objects"}, {"self_collision", "Itself"}});
   add_cloth_mesh_section(shell, panel);
-  fabric_section(shell, panel, "Output", true)
-      .add(settings, {{"seconds", "Length", 0.1, 60}})
-      .add(cloth_slider(shell, "Frames a second", "fps", {10, 120, true},
-                        "Of the export; the cloth moves alike at any"))
-      .add_buttons(
-          {{.name = "Export animation…",
-            .run = [&] { export_cloth(shell, files); },
-            .help = "Runs the cloth from its first frame, and writes it with its figure"}});
 }
 
 }  // namespace moulage::studio

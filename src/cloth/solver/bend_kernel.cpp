@@ -39,6 +39,7 @@ HWY_INLINE void add_force(const Float3& force, Quad* forces, const uint32_t* at)
 void bend(std::span<const BendBatch> batches, const Quad* bases, const Quad* ahead, Quad* forces) {
   const Float tiny = each(1e-12F), one = each(1);
   for (const BendBatch& batch : batches) {
+    fetch_ahead(batches, batch);
     for (size_t i = 0; i < batch_size; i += width) {
       // From corner 0. Bases and shifts are subtracted apart, which keeps the shifts' precision.
       Float3 p[6] = {{each(0), each(0), each(0)}};

@@ -128,6 +128,7 @@ HWY_INLINE void apply_pulls(const MembraneBatch& batch, size_t i, const Membrane
 void solve_membranes(std::span<const MembraneBatch> batches, Quad* shifts, Give give) {
   constexpr size_t parts = batch_size / width;
   for (const MembraneBatch& batch : batches) {
+    fetch_ahead(batches, batch);
     Membranes at[parts];
     HWY_UNROLL(1)
     for (size_t k = 0; k < parts; ++k) find_threads(batch, k * width, shifts, at[k]);

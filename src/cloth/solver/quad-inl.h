@@ -7,7 +7,10 @@
 #define MOULAGE_CLOTH_QUAD_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
+
+#include <span>
 
 #include "moulage/cloth/solver/quad.h"
 #include "moulage/core/triple-inl.h"
@@ -34,6 +37,16 @@ HWY_INLINE Float clamp01(Float value) { return Min(Max(value, each(0)), each(1))
 HWY_INLINE uint32_t bits_of(Flags flags) { return hn::BitsFromMask(floats, flags); }
 
 using Float3 = moulage::HWY_NAMESPACE::Triple<Float>;
+
+/// Asks for the batch that is two after `batch`. A large cloth's do not stay in the cache, and a
+/// kernel reads them in an order that the processor does not foresee.
+template <class Batch>
+HWY_INLINE void fetch_ahead(std::span<const Batch> batches, const Batch& batch) {
+  if (batches.data() + batches.size() - &batch <= 2) return;
+  HWY_UNROLL(32)
+  for (size_t line = 0; line < sizeof(Batch); line += 64)
+    hwy::Prefetch(reinterpret_cast<const char*>(&batch + 2) + line);
+}
 
 HWY_INLINE Float3 load(const Lanes<float> (&from)[3], size_t lane) {
   return {load(from[0], lane), load(from[1], lane), load(from[2], lane)};
