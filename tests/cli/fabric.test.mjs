@@ -24,7 +24,7 @@ async function player(file) {
   return (seconds, name) => {
     mixer.setTime(seconds);
     scene.updateMatrixWorld(true);
-    const mesh = scene.getObjectByName(name);
+    const mesh = scene.getObjectByName(name).getObjectByProperty('isMesh', true);
     return Array.from({ length: mesh.geometry.attributes.position.count }, (_, i) =>
       mesh.localToWorld(mesh.getVertexPosition(i, new Vector3())));
   };
@@ -135,6 +135,25 @@ test('a cape holds on to a running fox, where three.js puts the fox', h.needsCor
     assert.ok(Math.min(...cape.map((point) => nearest(point, fox))) < 0.02);
   }
   assert.ok(Math.max(...tops) - Math.min(...tops) > 0.01 && Math.min(...tops) > 0.45, `${tops}`);
+});
+
+test('a collider plays its morph targets, where three.js puts them', h.needsCorpus, async (t) => {
+  const at = h.scratch(t);
+  const cube = h.corpus('gltf/AnimatedMorphCube-Quantized/AnimatedMorphCube.gltf');
+  h.runSteps(at, [
+    { op: 'import', path: cube, name: 'box', scale: 0.2, rotation: [0, -90, 0] },
+    sheet('c', [0, 0.21, 0], { size: 0.2, segments: 4 }),
+    simulate({ seconds: 1.2, fps: 20, settle: 0.2, animation: 'box.glb', tolerance: 0,
+      colliders: [{ object: 'box', animation: 0 }] }),
+  ]);
+  assert.deepEqual(await h.gltfErrors(at('box.glb')), []);
+  const pose = await player(at('box.glb'));
+  const top = (seconds, name) => Math.max(...pose(seconds, name).map(({ y }) => y));
+  for (const seconds of [0.1, 0.5, 1]) {
+    const gap = top(seconds, 'c') - top(seconds, 'box');
+    assert.ok(Math.abs(gap - 0.002) < 0.001, `${gap} at ${seconds} s`);
+  }
+  assert.ok(top(0.1, 'c') - top(1, 'c') > 0.1);
 });
 
 test('a garment with seams keeps them closed', h.needsCorpus, (t) => {
