@@ -9,5 +9,5 @@ const runs = [['64', 120], ['128', 120], ['256', 70], ['512', 1], ['512x32', 70]
 export default () => runs.map(([size, frames]) => ({
   work: `Fabric pile ${size}, memory a vertex by frame ${frames}`,
   unit: 'bytes',
-  ours: native('fabric', 'pile', size, 2, 1, frames, 'unchecked').bytes_a_vertex,
+  ours: native('fabric', 'pile', size, 1, 1, frames, 'unchecked').bytes_a_vertex,
 }));
