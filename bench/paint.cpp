@@ -6,7 +6,7 @@
 
 #include "moulage/core/heap.h"
 #include "moulage/mesh/primitives.h"
-#include "moulage/paint/atlas.h"
+#include "moulage/paint/texture_medium.h"
 #include "moulage/paint/tracing.h"
 
 namespace {

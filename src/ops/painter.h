@@ -2,6 +2,7 @@
 
 #include "moulage/ops/easel.h"
 #include "moulage/ops/live.h"
+#include "moulage/paint/texture_medium.h"
 #include "moulage/paint/tracing.h"
 #include "moulage/paint/vertex_stroke.h"
 

@@ -6,20 +6,16 @@
 #include "moulage/core/error.h"
 #include "moulage/image/paper.h"
 #include "moulage/mesh/seams.h"
+#include "moulage/mesh/triangle_corners.h"
 #include "moulage/mesh/triangulate.h"
 
 namespace moulage::paint {
 namespace {
 
-/// Paint runs this many texels past a triangle's border, since bilinear filtering reads them.
-constexpr double margin = 1;
-
 constexpr size_t facets_a_block = 256;
-/// Past about 100 MB of facets, they are all forgotten.
+/// Past about 120 MB of facets, they are all forgotten.
 constexpr size_t most_blocks = 1024;
 constexpr int longest_walk = 48;
-
-uint32_t next_corner(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
 
 }  // namespace
 
@@ -67,7 +63,13 @@ uint32_t Atlas::neighbour(uint32_t corner) const {
   return first;
 }
 
-Atlas::Facet& Atlas::make_facet(uint32_t triangle) {
+void Atlas::trim() {
+  if (blocks_.size() <= most_blocks) return;
+  blocks_.clear();
+  std::ranges::fill(facets_, nullptr);
+}
+
+Facet& Atlas::make_facet(uint32_t triangle) {
   if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) {
     blocks_.emplace_back().reserve(facets_a_block);
   }
@@ -101,19 +103,14 @@ Atlas::Facet& Atlas::make_facet(uint32_t triangle) {
   made.down = first * weights[1].x + second * weights[1].y;
   made.texel = std::sqrt(std::max(length_squared(made.across), length_squared(made.down)));
   for (int axis = 0; axis < 2; ++axis) {
-    made.texels_per_length[axis] =
-        length(made.to_weights[0] * sides[0][axis] + made.to_weights[1] * sides[1][axis]);
+    made.to_texels[axis] =
+        made.to_weights[0] * sides[0][axis] + made.to_weights[1] * sides[1][axis];
+    made.texels_per_length[axis] = length(made.to_texels[axis]);
   }
-  made.low = uvs.low() - margin;
-  made.high = uvs.high() + margin;
-  made.edges = uvs.edges(margin);
+  made.low = uvs.low() - paint_margin;
+  made.high = uvs.high() + paint_margin;
+  made.edges = uvs.edges(paint_margin);
   return made;
-}
-
-Vec3 Atlas::Facet::nearest_on_edge(int k, const Vec3& point) const {
-  const Vec3 along = corners[k == 2 ? 0 : k + 1] - corners[k];
-  const double share = dot(point - corners[k], along) * per_squared_edge[k];
-  return corners[k] + along * std::min(std::max(share, 0.0), 1.0);
 }
 
 Place Atlas::place_of(const SurfaceHit& hit) {
@@ -151,71 +148,6 @@ std::optional<Place> Atlas::walk(const Place& from, const Vec3& point) {
     previous = std::exchange(index, here.neighbours[edge]);
   }
   return {};
-}
-
-std::span<const Patch> Atlas::patches(const Dab& dab, const Place& place, const Facing& facing) {
-  if (blocks_.size() > most_blocks || ++dab_count_ == 0) {
-    blocks_.clear();
-    std::ranges::fill(facets_, nullptr);
-    dab_count_ = 1;
-  }
-  queue_.clear();
-  patches_.clear();
-  const auto visit = [&](uint32_t index) {
-    Facet& near = facet(index);
-    if (std::exchange(near.last_dab, dab_count_) != dab_count_) queue_.emplace_back(index, &near);
-  };
-  visit(place.triangle);
-  // The margin of a triangle across a seam may be in reach, although the triangle is not.
-  const double reach = dab.reach + 1.5 * margin * std::min(texel_at(place), dab.reach);
-  for (size_t next = 0; next < queue_.size(); ++next) {
-    const auto [index, near] = queue_[next];
-    if (near->is_hidden || !facing.admits(near->normal)) continue;
-    if (near->texel > 0) add_patches(*near, dab, place.position);
-    for (int k = 0; k < 3; ++k) {
-      const Vec3 gap = near->nearest_on_edge(k, place.position) - place.position;
-      if (length_squared(gap) > reach * reach) continue;
-      if (near->neighbours[k] != no_index) {
-        visit(near->neighbours[k]);
-        continue;
-      }
-      // Faces may meet here with no edge in common, as at a T-junction.
-      for (const uint32_t corner : {3 * index + k, next_corner(3 * index + k)}) {
-        if (distance(near->corners[corner % 3], place.position) > 4 * reach) continue;
-        for (const uint32_t other : ring(corner)) visit(other);
-      }
-    }
-  }
-  return patches_;
-}
-
-void Atlas::add_patches(const Facet& facet, const Dab& dab, const Vec3& center) {
-  const Vec3 offset = center - facet.corners[0];
-  const double height = dot(offset, facet.normal);
-  if (std::abs(height) >= dab.reach) return;
-  if (std::max(facet.repeats.x, facet.repeats.y) > most_uv_repeats) {
-    fail("the mesh's UVs repeat its texture many times, so paint would show all over it");
-  }
-  const auto& [first, second, third] = facet.uvs.corners;
-  const Vec2 middle = first + (second - first) * dot(offset, facet.to_weights[0]) +
-                      (third - first) * dot(offset, facet.to_weights[1]);
-  const Vec2 extent = facet.texels_per_length * std::sqrt(dab.reach * dab.reach - height * height);
-  const Vec2 low = max(middle - extent, facet.low), high = min(middle + extent, facet.high);
-  for (int row = 0; row < facet.repeats.y; ++row) {
-    for (int column = 0; column < facet.repeats.x; ++column) {
-      const Vec2 shift = Vec2(column, row) * image_size_;
-      const TexelRect bounds = TexelRect::within(low - shift, high - shift);
-      if (bounds.empty()) continue;
-      const Vec2 start = Vec2(bounds.first) + 0.5 + shift, steps = start - first;
-      Patch& patch = patches_.emplace_back(
-          dab.patch(bounds, facet.across * steps.x + facet.down * steps.y - offset, facet.across,
-                    facet.down));
-      patch.has_edges = true;
-      for (size_t k = 0; k < 3; ++k) {
-        patch.edges[k] = {Vec2(facet.edges[k]), dot(facet.edges[k], Vec3(start, 1))};
-      }
-    }
-  }
 }
 
 std::vector<std::pair<uint32_t, uint32_t>> Atlas::seam_texels() const {

@@ -35,6 +35,7 @@ Dab::Dab(const Brush& brush, const Grip& grip, double scale, double texel, const
   }
   nib_from_world =
       transpose(Mat3(right * (1 / half.x), down * (1 / half.y), axes[2] * (1 / longer)));
+  is_ball = nib_from_world == Mat3(1 / longer);
 }
 
 Mat2 texel_shape(const Vec3& across, const Vec3& down) {

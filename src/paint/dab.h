@@ -13,6 +13,9 @@ namespace moulage::paint {
 
 using Mat2 = glm::dmat2;
 
+/// Paint runs this many texels past a triangle's border, since bilinear filtering reads them.
+inline constexpr double paint_margin = 1;
+
 /// The texels from `first` to `last`, both included.
 struct TexelRect {
   glm::ivec2 first{0};
@@ -30,6 +33,10 @@ struct TexelRect {
   [[nodiscard]] TexelRect clipped(const TexelRect& to) const {
     return {max(first, to.first), min(last, to.last)};
   }
+  /// Neither may be empty.
+  [[nodiscard]] TexelRect joined(const TexelRect& with) const {
+    return {min(first, with.first), max(last, with.last)};
+  }
 };
 
 /// How much a dab covers at each point of nib space.
@@ -40,16 +47,25 @@ struct Nib {
   const Picture* tip = nullptr;  ///< In place of that fade
 };
 
+struct PlaceMap;
+
 /// Where a dab meets one flat piece of surface. Texels are counted from the first of its bounds, so
 /// floats suffice on the largest image.
+///
+/// Or where it meets the surface of a map. Then `start` is the map's origin, and `across`, `down`
+/// and `out` are its axes.
 struct Patch {
   Nib nib;
   TexelRect bounds;
   Vec3f start{0};  ///< The first texel, in nib space
   Vec3f across{0};
   Vec3f down{0};
+  Vec3f out{0};
   /// For a piece with borders: a texel counts where dot(edge, (x, y, 1)) ≥ 0 for all three.
   std::array<Vec3f, 3> edges{};
+  PlaceMap* map = nullptr;
+  uint32_t faces = 0;    ///< How many the map had at the time of this dab
+  bool is_ball = false;  ///< The axes of the map are those of the nib, but for one scale
   bool has_edges = false;
   bool ends_dab = true;  ///< In a tile's list: the next patch is another dab's
 };
@@ -72,6 +88,7 @@ struct Dab {
   double texels = 0;   ///< Across it
   Nib nib;
   Mat3 nib_from_world{1};
+  bool is_ball = false;  ///< That is only a scale
 
   /// `scale` multiplies the brush's radius, and `texel` is the longer side of a texel under it. The
   /// columns of `axes` point right, down and out of the surface.

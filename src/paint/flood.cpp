@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "moulage/paint/tile_kernels.h"
+
 namespace moulage::paint {
 namespace {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "moulage/image/tiled_image.h"
 #include "moulage/paint/atlas.h"
 
 namespace moulage::paint {

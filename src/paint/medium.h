@@ -23,6 +23,7 @@ struct Facing {
   [[nodiscard]] bool admits(const Vec3& other) const {
     return dot(other, normal) >= -0.25 && dot(other, toward_eye) >= 0;
   }
+  bool operator==(const Facing&) const = default;
 };
 
 /// What holds the paint of a stroke on a mesh: a texture, or the vertices.

@@ -5,8 +5,9 @@ namespace {
 
 /// A batch is small enough to stay in cache.
 constexpr size_t patches_a_batch = 4096;
+constexpr size_t maps_a_batch = 16;
 /// Less work than this is over before another thread wakes.
-constexpr size_t texels_for_threads = 40'000;
+constexpr size_t texels_for_threads = 100'000;
 /// A wider smudge blurs what it carries.
 constexpr int most_carried_pixels = 384;
 
@@ -30,8 +31,14 @@ PaintStroke::TileState& PaintStroke::state_of(int column, int row) {
   return *recent;
 }
 
+void PaintStroke::touch(TileState& state) {
+  state.waiting.emplace()->clear();
+  if (action_ == Action::Paint && !state.coverage) state.coverage.emplace()->known = {};
+  touched_.push_back(&state);
+}
+
 void PaintStroke::add(const Dab& dab, std::span<const Patch> patches, size_t strand) {
-  if (dab.nib.flow <= 0 || (ink_.alpha_locked && ink_.target.a == 0)) return;
+  if (!takes(dab)) return;
   // Each tile takes all of its dabs at once, while it is in cache and on one thread.
   const bool needs_paint = ink_.alpha_locked || ink_.target.a == 0;
   ++dabs_;
@@ -39,21 +46,32 @@ void PaintStroke::add(const Dab& dab, std::span<const Patch> patches, size_t str
     const TexelRect rect = patch.bounds.clipped({{0, 0}, size() - 1});
     if (rect.empty()) continue;
     const glm::ivec2 extent = rect.last - rect.first + 1;
-    waiting_texels_ += size_t(extent.x + TilePart::run) * extent.y;
+    waiting_texels_ += size_t(extent.x + TilePart::run) * extent.y * (patch.map ? 2 : 1);
     const glm::ivec2 first = rect.first / Tile::side, last = rect.last / Tile::side;
     for (int row = first.y; row <= last.y; ++row) {
       for (int column = first.x; column <= last.x; ++column) {
         TileState& state = state_of(column, row);
         if (needs_paint && !state.before) continue;
-        if (state.waiting.empty()) touched_.push_back(&state);
-        if (std::exchange(state.last_dab, dabs_) == dabs_) state.waiting.back().ends_dab = false;
-        state.waiting.push_back(patch);
+        if (!state.waiting) touch(state);
+        std::vector<Patch>& waiting = **state.waiting;
+        if (std::exchange(state.last_dab, dabs_) == dabs_) waiting.back().ends_dab = false;
+        waiting.push_back(patch);
         ++waiting_patches_;
       }
     }
   }
   if (action_ != Action::Paint) return lay_waiting(dab, strand);
-  if (waiting_patches_ >= patches_a_batch) paint_waiting();
+  if (waiting_patches_ >= patches_a_batch || spent_maps_.size() >= maps_a_batch) paint_waiting();
+}
+
+PlaceMap& PaintStroke::borrow_map() {
+  if (free_maps_.empty()) free_maps_.push_back(&*maps_.emplace_back());
+  PlaceMap& map = *free_maps_.back();
+  free_maps_.pop_back();
+  map.known = {};
+  map.faces.clear();
+  map.drawn = 0;
+  return map;
 }
 
 const TiledImage& PaintStroke::image() {
@@ -74,22 +92,19 @@ void PaintStroke::edit_touched(FunctionRef<void(TileState&, Tile&)> edit) {
 }
 
 void PaintStroke::forget_waiting() {
-  // A long stroke passes many tiles, and each would keep the room of its longest list.
-  const bool frees = waiting_patches_ >= patches_a_batch && tiles_.size() > 4 * touched_.size();
-  for (TileState* state : touched_) {
-    state->waiting.clear();
-    if (frees) state->waiting.shrink_to_fit();
-  }
+  for (TileState* state : touched_) state->waiting.reset();
   touched_.clear();
+  free_maps_.insert(free_maps_.end(), spent_maps_.begin(), spent_maps_.end());
+  spent_maps_.clear();
   waiting_patches_ = waiting_texels_ = 0;
 }
 
 void PaintStroke::paint_waiting() {
   edit_touched([&](TileState& state, Tile& tile) {
-    if (!state.coverage) state.coverage = std::make_unique_for_overwrite<Coverage>();
-    const TilePart reached = cover(state.waiting, ink_.builds_up, state.origin, *state.coverage);
-    blend(state.before ? *state.before : Tile::clear(), *state.coverage, ink_, reached,
-          state.origin, tile);
+    Coverage& coverage = **state.coverage;
+    const TilePart reached = cover(**state.waiting, ink_.builds_up, state.origin, coverage);
+    blend(state.before ? *state.before : Tile::clear(), coverage, ink_, reached, state.origin,
+          tile);
   });
   forget_waiting();
 }
@@ -100,7 +115,7 @@ void PaintStroke::lay_waiting(const Dab& dab, size_t strand) {
   if (picture.planes > 0) {
     edit_touched([&](const TileState& state, Tile& tile) {
       Footprint footprint;
-      trace(state.waiting, state.origin, footprint);
+      trace(**state.waiting, state.origin, footprint);
       lay(picture, footprint, ink_, tile);
     });
   }
@@ -116,7 +131,7 @@ Picture PaintStroke::pick_up(const Dab& dab) const {
   float* counts = &picture.values[4 * sums.size()];
   Footprint footprint;
   for (const TileState* state : touched_) {
-    trace(state->waiting, state->origin, footprint);
+    trace(**state->waiting, state->origin, footprint);
     const Tile* held = image_.tile(state->index);
     const auto& planes = (held ? *held : Tile::clear()).planes;
     const glm::ivec2 room = size() - state->origin;

@@ -76,10 +76,13 @@ class PathTracer {
     const double leap = place ? 8 * step_ + distance(place->position, point.position) / 8 : 0;
     if (!place || (last_ && distance(last_->position, place->position) > leap)) lift();
     if (!place) return;
+    const bool is_on_one_face = last_ && last_->triangle == place->triangle;
     last_ = place;
     grip_ = {point.pressure, point.lean};
     spacer_.move_to({place->position, point.pressure, point.lean}, [&](const StrokePoint& at) {
-      const std::optional<Place> between = find(place, at.position);
+      const std::optional<Place> between = is_on_one_face
+                                               ? Place{at.position, place->normal, place->triangle}
+                                               : find(place, at.position);
       return between ? dab(*between, {at.pressure, at.lean}) : step_;
     });
   }

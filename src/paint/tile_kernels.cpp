@@ -78,46 +78,135 @@ struct Ramp {
   HWY_INLINE Real operator()(Real y) const { return top + step * y; }
 };
 
-/// Calls visit(index in the tile, amount, right, down) for each vector that holds part of `rect`.
-template <bool HasEdges, bool HasTip, class Visit>
-HWY_INLINE void stamp_as(const Patch& patch, const TexelRect rect, glm::ivec2 origin,
-                         const Visit& visit) {
+/// One column of the vectors that hold a patch's part of a tile.
+struct Column {
+  int first, last;  ///< The indices in the tile of its top and bottom vectors
+  Real top;         ///< The patch's row at the top
+  /// Lanes beside the bounds must get nothing, or the result would depend on the vector's width.
+  hn::Mask<Tag> in_bounds;
+  Ramp axes[3], edges[3];
+
+  /// Not below zero within the patch's edges.
+  HWY_INLINE Real inside(Real y) const { return Min(Min(edges[0](y), edges[1](y)), edges[2](y)); }
+  /// Calls visit(index in the tile, row of the patch).
+  template <class Visit>
+  HWY_INLINE void for_each_row(const Visit& visit) const {
+    Real y = top;
+    for (int at = first; at <= last; at += Tile::side, y = y + all(1)) visit(at, y);
+  }
+};
+
+template <class Visit>
+HWY_INLINE void for_each_column(const Patch& patch, const TexelRect rect, glm::ivec2 origin,
+                                const Visit& visit) {
   const glm::ivec2 shift = origin - patch.bounds.first;
-  const Real zero = all(0), last = all(patch.bounds.last.x - patch.bounds.first.x);
-  const Fade fade(patch.nib);
-  for (int column = rect.first.x & -lanes; column <= rect.last.x; column += lanes) {
-    const Real x = hn::Iota(tag, 0) + all(column + shift.x);
+  const Real last = all(patch.bounds.last.x - patch.bounds.first.x);
+  for (int left = rect.first.x & -lanes; left <= rect.last.x; left += lanes) {
+    const Real x = hn::Iota(tag, 0) + all(left + shift.x);
     const auto axis = [&](int i) HWY_ATTR {
       return Ramp(patch.across[i], patch.down[i], patch.start[i], x);
     };
     const auto edge = [&](int i) HWY_ATTR {
       return Ramp(patch.edges[i].x, patch.edges[i].y, patch.edges[i].z, x);
     };
-    const Ramp rights = axis(0), downs = axis(1), heights = axis(2);
-    const Ramp first = edge(0), second = edge(1), third = edge(2);
-    // Lanes beside the bounds get nothing, so the result does not depend on the vector's width.
-    const Real flow = IfThenElseZero(And(Ge(x, zero), Le(x, last)), all(patch.nib.flow));
-    Real y = all(rect.first.y + shift.y);
-    for (int row = rect.first.y; row <= rect.last.y; ++row, y = y + all(1)) {
-      const Real right = rights(y), down = downs(y), height = HasEdges ? heights(y) : zero;
-      Real amount = flow;
-      if constexpr (HasEdges) {
-        amount = IfThenElseZero(Ge(Min(Min(first(y), second(y)), third(y)), zero), flow);
-      }
+    visit(Column{rect.first.y * Tile::side + left,
+                 rect.last.y * Tile::side + left,
+                 all(rect.first.y + shift.y),
+                 And(Ge(x, all(0)), Le(x, last)),
+                 {axis(0), axis(1), axis(2)},
+                 {edge(0), edge(1), edge(2)}});
+  }
+}
+
+/// Calls visit(index in the tile, amount, right, down) for each vector that holds part of `rect`.
+template <bool HasEdges, bool HasTip, class Visit>
+HWY_INLINE void stamp_as(const Patch& patch, const TexelRect rect, glm::ivec2 origin,
+                         const Visit& visit) {
+  const Fade fade(patch.nib);
+  for_each_column(patch, rect, origin, [&](const Column& column) HWY_ATTR {
+    const Real flow = IfThenElseZero(column.in_bounds, all(patch.nib.flow));
+    column.for_each_row([&](int at, Real y) HWY_ATTR {
+      const Real right = column.axes[0](y), down = column.axes[1](y);
+      const Real height = HasEdges ? column.axes[2](y) : all(0);
+      Real amount = HasEdges ? IfThenElseZero(Ge(column.inside(y), all(0)), flow) : flow;
       if constexpr (HasTip) {
         amount = amount * tip_share(*patch.nib.tip, right, down, height);
       } else {
         const Real squared = right * right + down * down;
         amount = amount * fade(HasEdges ? squared + height * height : squared);
       }
-      visit(row * Tile::side + column, amount, right, down);
-    }
+      visit(at, amount, right, down);
+    });
+  });
+}
+
+/// Further from a map's origin than any dab reaches.
+constexpr float nowhere = 1e25F;
+
+HWY_INLINE void make_known(PlaceMap& map, const TexelRect& rect) {
+  const TilePart part = TilePart::box(rect.first, rect.last);
+  part.without(map.known).for_each(lanes, [&](int at) HWY_ATTR {
+    for (size_t i = 0; i < 3; ++i) Store(all(i == 0 ? nowhere : 0), tag, &map.places[i][at]);
+  });
+  map.known.add(part);
+}
+
+/// A triangle takes the texels inside it, and those of its margin that no other has.
+HWY_NOINLINE void draw_faces(PlaceMap& map, size_t count, glm::ivec2 origin) {
+  for (; map.drawn < count; ++map.drawn) {
+    const Patch& face = map.faces[map.drawn];
+    const TexelRect rect = in_tile(face, origin);
+    make_known(map, rect);
+    for_each_column(face, rect, origin, [&](const Column& column) HWY_ATTR {
+      column.for_each_row([&](int at, Real y) HWY_ATTR {
+        const auto is_free = Eq(Load(tag, &map.places[0][at]), all(nowhere));
+        const Real least = IfThenZeroElse(is_free, all(paint_margin));
+        const auto is_ours = And(column.in_bounds, Ge(column.inside(y), least));
+        HWY_UNROLL(3)
+        for (size_t i = 0; i < 3; ++i) {
+          float* place = &map.places[i][at];
+          Store(IfThenElse(is_ours, column.axes[i](y), Load(tag, place)), tag, place);
+        }
+      });
+    });
   }
+}
+
+/// As stamp_as(), for a patch on a map.
+template <bool IsBall, bool HasTip, class Visit>
+HWY_INLINE void stamp_mapped(const Patch& patch, const TexelRect rect, glm::ivec2 origin,
+                             const Visit& visit) {
+  PlaceMap& map = *patch.map;
+  if (map.drawn < patch.faces) draw_faces(map, patch.faces, origin);
+  make_known(map, rect);
+  const Fade fade(patch.nib);
+  const Vec3f start = patch.start, across = patch.across, downward = patch.down, out = patch.out;
+  for_each_column(patch, rect, origin, [&](const Column& column) HWY_ATTR {
+    const Real flow = IfThenElseZero(column.in_bounds, all(patch.nib.flow));
+    column.for_each_row([&](int at, Real) HWY_ATTR {
+      const Real place[] = {Load(tag, &map.places[0][at]), Load(tag, &map.places[1][at]),
+                            Load(tag, &map.places[2][at])};
+      const auto axis = [&](int i) HWY_ATTR {
+        if (IsBall) return all(start[i]) + all(across.x) * place[i];
+        return (all(start[i]) + all(across[i]) * place[0]) +
+               (all(downward[i]) * place[1] + all(out[i]) * place[2]);
+      };
+      const Real right = axis(0), down = axis(1), height = axis(2);
+      const Real share = HasTip ? tip_share(*patch.nib.tip, right, down, height)
+                                : fade(right * right + down * down + height * height);
+      visit(at, flow * share, right, down);
+    });
+  });
 }
 
 template <class Visit>
 HWY_INLINE void stamp(const Patch& patch, const TexelRect& rect, glm::ivec2 origin,
                       const Visit& visit) {
+  if (patch.map) {
+    if (patch.nib.tip) return stamp_mapped<false, true>(patch, rect, origin, visit);
+    if (patch.is_ball) return stamp_mapped<true, false>(patch, rect, origin, visit);
+    return stamp_mapped<false, false>(patch, rect, origin, visit);
+  }
   // Edges of zero pass everything, so tips need no form without them.
   if (patch.nib.tip) return stamp_as<true, true>(patch, rect, origin, visit);
   if (patch.has_edges) return stamp_as<true, false>(patch, rect, origin, visit);

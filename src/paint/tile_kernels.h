@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "moulage/image/tiled_image.h"
 #include "moulage/paint/dab.h"
@@ -13,6 +14,15 @@ using TileValues = std::array<float, Tile::area>;
 struct Coverage {
   alignas(64) TileValues values;
   TilePart known;  ///< The other values are zero, whatever they hold
+};
+
+/// Where each texel of a tile lies in space, on some triangles that do not overlap there. The
+/// kernels draw them in as patches call for them, so a dab never sees those that came after it.
+struct PlaceMap {
+  alignas(64) std::array<TileValues, 3> places;
+  TilePart known;            ///< The other texels are on no triangle, whatever they hold
+  std::vector<Patch> faces;  ///< With the map's space in place of nib space
+  size_t drawn = 0;
 };
 
 /// What a stroke does to the texels that it covers.

@@ -84,7 +84,11 @@ double Dabber::dab(const Place& place, const Grip& grip, double scale, const Vec
     axes[1] = -axes[1];
   }
   const Vec3 seen = dot(toward_eye, place.normal) < 0 ? -toward_eye : toward_eye;
-  const Dab dab(brush_, grip, scale, medium.texel_at(place), axes);
+  const Touch touch{grip, scale, medium.texel_at(place)};
+  if (std::exchange(touch_, touch) != touch || !is_round || !dab_) {
+    dab_.emplace(brush_, grip, scale, touch.texel, axes);
+  }
+  const Dab& dab = *dab_;
   medium.add(dab, place, {place.normal, seen}, 0);
 
   const Vec3 origin(target_.placement.world_from_object[3]);

@@ -87,8 +87,18 @@ class Dabber {
     std::optional<Place> last;
   };
 
+  /// All that a round dab depends on.
+  struct Touch {
+    Grip grip;
+    double scale = 0, texel = 0;
+
+    bool operator==(const Touch&) const = default;
+  };
+
   Target target_;
   const Brush& brush_;
+  Touch touch_;  ///< That the last dab was made for
+  std::optional<Dab> dab_;
   std::vector<Strand> copies_;
 };
 

@@ -2,8 +2,9 @@
 #include "moulage/image/flatten.h"
 #include "moulage/mesh/parts.h"
 #include "moulage/mesh/primitives.h"
+#include "moulage/mesh/triangulate.h"
 #include "moulage/paint/flood.h"
-#include "moulage/paint/paint_stroke.h"
+#include "moulage/paint/texture_medium.h"
 #include "tests/support/support.h"
 
 namespace moulage::paint {
@@ -18,29 +19,35 @@ Brush brush(std::string_view name, double radius, Color color = {1, 0, 0}) {
   return result;
 }
 
-/// A dab, wherever it lies.
+/// A dab on one patch, or at a place of an atlas.
 struct Touch {
   Dab dab;
-  std::vector<Patch> patches;
+  Patch patch;
+  Atlas* atlas = nullptr;
+  Place place;
 };
 
 Touch flat_dab(const Brush& with, Vec2 center, double pressure = 1, const Mat2& shape = Mat2(1)) {
   const FlatDab dab(with, {pressure}, shape);
-  return {dab.dab(), {dab.at(center)}};
+  return {dab.dab(), dab.at(center)};
 }
 
 Touch mesh_dab(Atlas& atlas, const Brush& with, uint32_t triangle, const Vec3& point,
                double pressure = 1) {
-  const Place place{point, {0, 0, 1}, triangle};
-  const Dab dab(with, {pressure}, 1, atlas.texel_at(place), Mat3(1, 0, 0, 0, -1, 0, 0, 0, 1));
-  const std::span<const Patch> patches = atlas.patches(dab, place, {place.normal});
-  return {dab, {patches.begin(), patches.end()}};
+  const Dab dab(with, {pressure}, 1, atlas.facet(triangle).texel, Mat3(1, 0, 0, 0, -1, 0, 0, 0, 1));
+  return {dab, {}, &atlas, {point, {0, 0, 1}, triangle}};
 }
 
 TiledImage painted(const TiledImage& image, const Brush& with, const std::vector<Touch>& dabs,
-                   const Context& context = serial) {
+                   const Context& context = serial, bool shows_each = false) {
   PaintStroke stroke(image, with, context);
-  for (const Touch& each : dabs) stroke.add(each.dab, each.patches);
+  std::optional<TextureMedium> medium;
+  for (const Touch& each : dabs) {
+    if (each.atlas && !medium) medium.emplace(*each.atlas, stroke);
+    if (each.atlas) medium->add(each.dab, each.place, {each.place.normal}, 0);
+    if (!each.atlas) stroke.add(each.dab, {&each.patch, 1});
+    if (shows_each) (void)stroke.image();
+  }
   return stroke.image();
 }
 
@@ -148,14 +155,17 @@ TEST(FlatDab, MayLieFarOutsideOrCoverEverything) {
   EXPECT_EQ(ink_in(painted({70, 70}, huge, {flat_dab(huge, {3, 3})})), 4900);
 }
 
-/// A square of two triangles at `corner`, whose UVs are a quarter of the image.
-Mesh square(Vec3 corner, Vec3 right, Vec3 down, Vec2f uv) {
-  Mesh mesh{.positions = {corner, corner + right, corner + down, corner + right + down},
-            .corners = {0, 2, 3, 0, 3, 1}};
-  mesh.set(
-      {.name = std::string(attribute::uv),
-       .width = 2,
-       .values = {uv.x, uv.y, uv.x + 0.25F, uv.y, uv.x, uv.y + 0.25F, uv.x + 0.25F, uv.y + 0.25F}});
+/// A square of cells at `corner`, whose UVs span a quarter of the image each way.
+Mesh square(Vec3 corner, Vec3 right, Vec3 down, Vec2f uv, int cells = 1) {
+  Mesh mesh = triangulated(make_grid(Vec2(1), cells, cells));
+  std::vector<float> uvs;
+  for (Vec3& position : mesh.positions.edit()) {
+    const Vec2 share(position.x + 0.5, 0.5 - position.y);
+    position = corner + right * share.x + down * share.y;
+    uvs.insert(uvs.end(), {uv.x + float(share.x / 4), uv.y + float(share.y / 4)});
+  }
+  mesh.attributes = {};
+  mesh.set({.name = std::string(attribute::uv), .width = 2, .values = std::move(uvs)});
   return mesh;
 }
 
@@ -163,8 +173,18 @@ constexpr Vec3 right(1, 0, 0), down(0, -1, 0), back(0, 0, -1);
 
 TiledImage dab_on(const std::vector<Mesh>& parts, const Brush& with, const Vec3& point) {
   Atlas surface(joined(parts), Mat4(1), {256, 256}, serial);
-  return painted({256, 256}, with, {mesh_dab(surface, with, 1, point)});
+  const uint32_t under = surface.walk({}, point).value().triangle;
+  return painted({256, 256}, with, {mesh_dab(surface, with, under, point)});
 }
+
+/// By the cells along a square's side. Large triangles get patches, and small ones maps.
+class MeshDabsOnCells : public testing::TestWithParam<int> {
+ protected:
+  static Mesh cut_square(Vec3 corner, Vec3 along, Vec3 across, Vec2f uv) {
+    return square(corner, along, across, uv, GetParam());
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, MeshDabsOnCells, testing::Values(1, 8));
 
 TEST(MeshDabs, EqualAFlatDabOnAScaledGrid) {
   const Mat4 scale = Pose{.position = {1e4, 0, 0}, .scale = {3, 1, 1}}.matrix();
@@ -181,11 +201,11 @@ TEST(MeshDabs, EqualAFlatDabOnAScaledGrid) {
   }
 }
 
-TEST(MeshDabs, CrossASeamAndABoxsEdgeWithAMarginButNoStreak) {
+TEST_P(MeshDabsOnCells, CrossASeamAndABoxsEdgeWithAMarginButNoStreak) {
   for (const Vec3& onward : {right, back}) {
-    const TiledImage image = dab_on(
-        {square(Vec3(0), right, down, {0.125, 0.125}), square(right, onward, down, {0.625, 0.5})},
-        brush("ink", 0.25), {1, -0.5, 0});
+    const TiledImage image = dab_on({cut_square(Vec3(0), right, down, {0.125, 0.125}),
+                                     cut_square(right, onward, down, {0.625, 0.5})},
+                                    brush("ink", 0.25), {1, -0.5, 0});
     // Two half discs of 16 texels' radius, each with one more column.
     EXPECT_NEAR(ink_in(image), pi * 256 + 2 * 32, 3);
     EXPECT_EQ(image.texel(96, 64).a, 1);
@@ -194,23 +214,42 @@ TEST(MeshDabs, CrossASeamAndABoxsEdgeWithAMarginButNoStreak) {
   }
 }
 
-TEST(MeshDabs, LeaveTheBackOfASlabAndALooseSheetClean) {
+TEST_P(MeshDabsOnCells, LeaveTheBackOfASlabAndALooseSheetClean) {
   const Vec3 thin = back * 0.01;
   const TiledImage image =
-      dab_on({square(Vec3(0), right, down, {0, 0}), square(right, thin, down, {0.5, 0}),
-              square(right + thin, -right, down, {0, 0.5}), square(-thin, right, down, {0.5, 0.5})},
+      dab_on({cut_square(Vec3(0), right, down, {0, 0}), cut_square(right, thin, down, {0.5, 0}),
+              cut_square(right + thin, -right, down, {0, 0.5}),
+              cut_square(-thin, right, down, {0.5, 0.5})},
              brush("ink", 0.3), {0.9, -0.5, 0});
   EXPECT_EQ(image.texel(60, 32).a, 1);
   EXPECT_EQ(image.texel(160, 32).a, 1) << "the rim";
   for (size_t tile = 8; tile < 16; ++tile) EXPECT_EQ(image.tile(tile), nullptr);
 }
 
-TEST(MeshDabs, WrapUvsOutsideTheImage) {
-  const TiledImage image =
-      dab_on({square(Vec3(0), right, down, {-0.125, 2.25})}, brush("ink", 0.25), {0.5, -0.5, 0});
+TEST_P(MeshDabsOnCells, WrapUvsOutsideTheImage) {
+  const TiledImage image = dab_on({cut_square(Vec3(0), right, down, {-0.125, 2.25})},
+                                  brush("ink", 0.25), {0.5, -0.5, 0});
   EXPECT_NEAR(ink_in(image), pi * 256, 2);
   EXPECT_EQ(image.texel(0, 96).a, 1);
   EXPECT_EQ(image.texel(255, 96).a, 1);
+}
+
+TEST_P(MeshDabsOnCells, PaintTexelsThatMirroredHalvesShareFromEitherSide) {
+  const std::vector halves{cut_square(Vec3(0), right, down, {0.125, 0.125}),
+                           cut_square(Vec3(0), -right, down, {0.125, 0.125})};
+  Atlas both(joined(halves), Mat4(1), {256, 256}, serial);
+  Atlas one(halves[0], Mat4(1), {256, 256}, serial);
+  const Brush air = brush("airbrush", 0.3);
+  const auto dab_at = [&](Atlas& atlas, double x) {
+    Touch touch = mesh_dab(atlas, air, atlas.walk({}, {x, -0.5, 0}).value().triangle, {x, -0.5, 0});
+    touch.place.normal = {};  // The second half faces the other way
+    return painted({256, 256}, air, {touch});
+  };
+  const TiledImage expected = dab_at(one, 0.1);
+  for (const double x : {0.1, -0.1}) {
+    const TiledImage image = dab_at(both, x);
+    for (int i = 32; i < 96; ++i) ASSERT_NEAR(image.texel(i, 64).a, expected.texel(i, 64).a, 1e-4);
+  }
 }
 
 TEST(MeshDabs, NeedUvs) {
@@ -337,12 +376,7 @@ TEST(PaintStroke, GivesTheSameTexelsHoweverItIsBatchedOrRun) {
     EXPECT_FALSE(at_once == original);
     test::on_every_target([&](const Context& context) {
       EXPECT_TRUE(painted(original, with, dabs, context) == at_once) << name;
-      PaintStroke stroke(original, with, context);
-      for (const Touch& each : dabs) {
-        stroke.add(each.dab, each.patches);
-        (void)stroke.image();
-      }
-      EXPECT_TRUE(stroke.image() == at_once) << name;
+      EXPECT_TRUE(painted(original, with, dabs, context, true) == at_once) << name;
     });
   }
 }

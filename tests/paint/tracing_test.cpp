@@ -1,7 +1,9 @@
 #include "moulage/paint/tracing.h"
 
+#include "moulage/core/random.h"
 #include "moulage/mesh/primitives.h"
-#include "moulage/paint/atlas.h"
+#include "moulage/mesh/triangulate.h"
+#include "moulage/paint/texture_medium.h"
 #include "moulage/stroke/spline.h"
 #include "tests/support/support.h"
 
@@ -123,6 +125,68 @@ TEST(Tracing, CrossesTheSeamOfAGlobeAtAnEvenWidth) {
     EXPECT_NEAR(width, 0.2 / pi * 128, 0.3) << x;
   }
   for (int x = 20; x < 108; ++x) ASSERT_EQ(image.texel(x, 64).a, 0);
+}
+
+/// A rough sheet whose UVs are jittered too, so that no two triangles lie alike in the image.
+Mesh crumpled_sheet(int cells) {
+  Mesh mesh = triangulated(make_grid(Vec2(1), cells, cells));
+  Random random(2);
+  for (Vec3& position : mesh.positions.edit()) {
+    const Vec3 jitter(random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1));
+    position += jitter * (0.2 / cells) + Vec3(0, 0, 0.08 * std::sin(7 * position.x));
+  }
+  return mesh;
+}
+
+TEST(Tracing, GivesEachTexelOfARoughMeshWhatItsDistanceFromTheDabsCallsFor) {
+  for (const int cells : {5, 24, 70}) {
+    const Mesh mesh = crumpled_sheet(cells);
+    Model sheet(mesh);
+    Brush air = brush_named("airbrush");
+    air.radius = 0.07;
+    std::vector<std::pair<Dab, Place>> dabs;
+    for (int i = 0; i < 90; ++i) {
+      const Vec3 point(0.4 * std::sin(i / 11.0), 0.4 * std::sin(i / 23.0 - 1), 0);
+      const Place place = sheet.atlas.place_of(nearest_point(sheet.surface, {}, point).value());
+      dabs.emplace_back(Dab(air, {0.6}, 1 + i % 7 / 10.0, 0, Mat3(1)), place);
+    }
+    const auto painted = [&](const Context& context, size_t batch) {
+      PaintStroke stroke(clear, air, context);
+      TextureMedium medium(sheet.atlas, stroke);
+      for (size_t i = 0; i < dabs.size(); ++i) {
+        medium.add(dabs[i].first, dabs[i].second, {{0, 0, 1}}, 0);
+        if (i % batch == 0) (void)stroke.image();
+      }
+      return stroke.image();
+    };
+    const TiledImage image = painted(serial, dabs.size());
+    test::on_every_target(
+        [&](const Context& context) { EXPECT_TRUE(painted(context, 3) == image) << cells; });
+
+    for_each_uv_run(mesh, {128, 128}, 0, serial, [&](const UvRun& run) {
+      for (int x = run.first_x; x <= run.last_x; ++x) {
+        const Vec3 weights = run.triangle.weights({x + 0.5, run.y + 0.5});
+        Vec3 point(0);
+        for (int k = 0; k < 3; ++k)
+          point += mesh.positions[mesh.corners[3 * run.index + k]] * weights[k];
+        const auto expected = [&](double nearer) {
+          double bare = 1;
+          for (const auto& [dab, place] : dabs) {
+            const double away = distance(point, place.position) - nearer;
+            const double inside = std::clamp(1 - away / dab.reach, 0.0, 1.0);
+            bare *= 1 - 0.3 * 0.6 * inside * inside * (3 - 2 * inside);
+          }
+          return 1 - bare;
+        };
+        // Beside an edge, the next triangle's margin may put the texel a little nearer.
+        const bool is_inside = std::ranges::all_of(
+            run.triangle.edges(-1.01),
+            [&](const Vec3& edge) { return dot(edge, Vec3(x + 0.5, run.y + 0.5, 1)) > 0; });
+        ASSERT_GT(image.texel(x, run.y).a, expected(0) - 1e-4) << cells;
+        ASSERT_LT(image.texel(x, run.y).a, expected(is_inside ? 0 : 1.5 / 128) + 1e-4) << cells;
+      }
+    });
+  }
 }
 
 TEST(Tracing, SmudgesAcrossTheSeamOfAGlobe) {
