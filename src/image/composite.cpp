@@ -142,6 +142,57 @@ const TiledImage& Compositor::update(std::vector<Ply> stack, const Paper& paper,
   return image_;
 }
 
+/// What stays the same in one tile while the active ply changes.
+struct Compositor::Surroundings {
+  std::vector<PlyTile> tiles;  ///< The stack without it, in as few tiles as may be
+  size_t below = 0;            ///< How many of those lie under it
+  const Tile* paper = nullptr;
+  std::vector<std::shared_ptr<const Tile>> held;
+
+  Tile* new_tile() {
+    auto tile = std::make_shared<Tile>();
+    held.push_back(tile);
+    return tile.get();
+  }
+
+  /// Adds tiles whose modes all fold.
+  void add_run(std::span<const PlyTile> run, bool is_on_opaque) {
+    if (run.size() <= 1) {
+      tiles.insert(tiles.end(), run.begin(), run.end());
+    } else if (!needs_paper(run)) {
+      Tile* paint = new_tile();
+      blend_tiles(run, Tile::clear(), TilePart::whole(), *paint);
+      tiles.push_back({paint});
+    } else {
+      const bool sees_alpha =
+          !is_on_opaque && std::ranges::count(run, BlendMode::Multiply, &PlyTile::mode) > 0;
+      const Fold fold{new_tile(), new_tile(), sees_alpha ? new_tile() : nullptr};
+      fold_tiles(run, fold);
+      tiles.push_back({.paint = fold.paint, .gain = fold.gain, .on_clear = fold.on_clear});
+    }
+  }
+};
+
+void Compositor::surround(std::span<const Ply> stack, uint32_t index, Surroundings& known) const {
+  const auto paper = [&] { return press_->tile(image_.tile_origin(index)); };
+  if (const std::shared_ptr<const Tile> below = merged(stack.first(active_), index, paper)) {
+    known.tiles.push_back({known.held.emplace_back(below).get()});
+    known.below = 1;
+  }
+  std::vector<PlyTile> above;
+  gather(stack.subspan(active_ + 1), index, above);
+  for (auto first = above.begin(); first != above.end();) {
+    const auto last =
+        std::find_if(first, above.end(), [](const PlyTile& tile) { return !folds(tile.mode); });
+    known.add_run({first, last}, paper_.opaque);
+    if (last == above.end()) break;
+    known.tiles.push_back(*last);
+    first = last + 1;
+  }
+  const bool sees_paper = needs_paper(above) || stack[active_].mode != BlendMode::Normal;
+  known.paper = sees_paper ? known.held.emplace_back(paper()).get() : &Tile::clear();
+}
+
 void Compositor::follow_active(std::span<const Ply> stack, const Ply& before,
                                const Context& context) {
   const Ply& active = stack[active_];
@@ -149,32 +200,23 @@ void Compositor::follow_active(std::span<const Ply> stack, const Ply& before,
   if (surroundings_.size() > most_surroundings) surroundings_.clear();
   std::vector<Surroundings*> around;
   around.reserve(indices.size());
-  for (const uint32_t index : indices) around.push_back(&surroundings_[index]);
-
-  const auto stands_alone = [&](size_t i) {
-    return i == active_ || (i > active_ && stack[i].mode != BlendMode::Normal);
-  };
+  for (const uint32_t index : indices) {
+    std::shared_ptr<Surroundings>& known = surroundings_[index];
+    if (!known) known = std::make_shared<Surroundings>();
+    around.push_back(known.get());
+  }
   image_.edit_tiles(indices, context, [&](size_t k, Tile& result) {
     const uint32_t index = indices[k];
     Surroundings& known = *around[k];
-    const auto paper = [&] {
-      return known.paper ? known.paper : known.paper = press_->tile(image_.tile_origin(index));
-    };
-    const bool is_new = known.runs.empty();
-    for (size_t begin = 0, end = 1; is_new && begin < stack.size(); begin = end++) {
-      while (end < stack.size() && !stands_alone(begin) && !stands_alone(end)) ++end;
-      const std::span<const Ply> run = stack.subspan(begin, end - begin);
-      known.runs.emplace_back(begin, stands_alone(begin) ? nullptr : merged(run, index, paper));
-    }
+    if (!known.paper) surround(stack, index, known);
     std::vector<PlyTile> tiles;
-    tiles.reserve(known.runs.size());
-    for (const auto& [first, run] : known.runs) {
-      if (run) tiles.push_back({run.get()});
-      if (stands_alone(first)) gather(stack.subspan(first, 1), index, tiles);
-    }
+    tiles.reserve(known.tiles.size() + 1);
+    tiles.assign(known.tiles.begin(), known.tiles.begin() + known.below);
+    gather({&active, 1}, index, tiles);
+    tiles.insert(tiles.end(), known.tiles.begin() + known.below, known.tiles.end());
     TilePart part = difference(active.paint.tile(index), before.paint.tile(index));
     part.add(difference(active.mask.tile(index), before.mask.tile(index)));
-    blend_tiles(tiles, needs_paper(tiles) ? *paper() : Tile::clear(), part, result);
+    blend_tiles(tiles, *known.paper, part, result);
   });
 }
 

@@ -34,8 +34,8 @@ struct Ply {
 [[nodiscard]] Vec4 composite_at(std::span<const Ply> stack, const Paper& paper, glm::ivec2 texel);
 
 /// Follows a stack from one state to the next, at a cost that follows the texels that changed.
-/// While only one ply changes, as under a brush, those below it and each run of normal ones above
-/// it are kept merged, so more layers cost no more.
+/// While only one ply changes, as under a brush, those below it are kept merged, and so is each run
+/// above it that has no overlay or add, so more layers cost no more.
 class Compositor {
  public:
   /// composite(), to within 16-bit rounding. If it throws, the next call starts afresh.
@@ -45,13 +45,9 @@ class Compositor {
   [[nodiscard]] std::span<const uint32_t> changed() const { return changed_; }
 
  private:
-  /// What stays the same in one tile while the active ply changes.
-  struct Surroundings {
-    std::shared_ptr<const Tile> paper;
-    /// Merged runs of plies, by the first of each.
-    std::vector<std::pair<size_t, std::shared_ptr<Tile>>> runs;
-  };
+  struct Surroundings;
 
+  void surround(std::span<const Ply> stack, uint32_t index, Surroundings& known) const;
   void follow_active(std::span<const Ply> stack, const Ply& before, const Context& context);
 
   /// Holding its tiles makes a stroke copy any that it changes, which is how they are told apart.
@@ -61,7 +57,7 @@ class Compositor {
   TiledImage image_;
   std::vector<uint32_t> changed_;
   size_t active_ = 0;
-  std::unordered_map<uint32_t, Surroundings> surroundings_;
+  std::unordered_map<uint32_t, std::shared_ptr<Surroundings>> surroundings_;
 };
 
 }  // namespace moulage

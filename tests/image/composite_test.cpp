@@ -98,5 +98,22 @@ TEST(Compositor, FollowsEveryKindOfChange) {
   }
 }
 
+TEST(Compositor, FoldsTheModesAboveABrushOverAnyPaper) {
+  Random random(5);
+  for (const double alpha : {0.0, 0.5, 1.0}) {
+    const Paper paper{.factor = {0.3, 0.8, 0.6, alpha}, .opaque = alpha == 1};
+    std::vector<Ply> stack = random_stack(random, 12);
+    using enum BlendMode;
+    const BlendMode modes[] = {Normal,  Normal, Multiply, Screen, Normal, Multiply,
+                               Overlay, Screen, Normal,   Add,    Normal, Multiply};
+    for (size_t i = 0; i < stack.size(); ++i) stack[i].mode = modes[i];
+    Compositor compositor;
+    compositor.update(stack, paper, serial);
+    scribble(stack[1].paint, random, 2000);
+    const TiledImage image = compositor.update(stack, paper, serial);
+    EXPECT_LT(largest_difference(image, composite(stack, paper, serial)), 1e-4) << alpha;
+  }
+}
+
 }  // namespace
 }  // namespace moulage
