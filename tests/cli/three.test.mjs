@@ -79,6 +79,56 @@ test('three.js shows a painted export as we do', needsChromium, async (t) => {
     assert.ok(Math.abs(pixel(normals, 128, 78)[1] - tilted) < 3, 'upward');
   });
 
+  await t.test('under the same lights, each channel shows as it does in ours', async (t) => {
+    const dots = (object, fields, ...points) =>
+      points.map((point) => ({ op: 'paint.stroke', object, ...fields, path: [point] }));
+    const ball = [
+      { op: 'add.sphere', name: 'o', radius: 0.6, subdivisions: 4 },
+      { op: 'paint.fill', object: 'o', color: '#d08040', unwrap: true, resolution: 512 },
+      { op: 'material.set', object: 'o', roughness: 0.7 },
+      { op: 'paint.relief', object: 'o', relief: 0.1 },
+    ];
+    const box = [
+      { op: 'add.cube', name: 'o', size: [0.5, 0.8, 0.8], scale: [2, 1, 1], rotation: [25, 15, 0] },
+      { op: 'material.set', object: 'o', color: '#90a0c0', roughness: 0.5 },
+      { op: 'paint.relief', object: 'o', relief: 0.1 },
+    ];
+    const sheet = (background) => [
+      { op: 'add.canvas', name: 'o', width: 1.6, bend: 0.3, resolution: 256, background },
+      { op: 'paint.relief', object: 'o', relief: 0.1 },
+    ];
+    const front = [[-0.2, 0.2, 0.5], [0.2, -0.2, 0.5], [0.3, 0.2, 0.45]];
+    const flat = [[-0.2, 0.2, 0], [0.2, -0.1, 0]];
+    const bumps = { channel: 'height', hardness: 0, radius: 0.2 };
+    const cases = {
+      roughness: [[...ball, { op: 'material.set', object: 'o', metallic: 1 }],
+        dots('o', { channel: 'roughness', value: 0.2, radius: 0.35 }, ...front)],
+      metal: [ball, dots('o', { channel: 'metallic', radius: 0.35 }, ...front)],
+      'height across seams': [ball, dots('o', bumps, ...front)],
+      'height on a stretched box': [box, dots('o', bumps, ...front)],
+      'height on a canvas': [sheet('#c0c0c0'), dots('o', bumps, ...flat)],
+      'height from behind': [sheet('#c0c0c0'), dots('o', bumps, ...flat), [0.5, 0.4, -2.4]],
+      alpha: [sheet('#ffffff40'), dots('o', { color: '#e03020a0', hardness: 0.3, radius: 0.4 }, ...flat)],
+    };
+    for (const [name, [bare, paint, position = [0.5, 0.4, 2.4]]] of Object.entries(cases)) {
+      const at = h.scratch(t);
+      const [camera, background] = [{ position }, '#204060'];
+      const render = (file) => ({ op: 'render', path: file, size: '256x256', samples: 4, shadows: false, background, camera });
+      h.runSteps(at, [...bare, render('bare.png'), ...paint, render('a.png'), { op: 'export', path: 'a.glb' }]);
+      assert.deepEqual(await h.gltfErrors(at('a.glb')), []);
+      const theirs = await draw(at('a.glb'), camera, { shading: 'studio', background });
+      const [ours, unpainted] = [h.readPng(at('a.png')), h.readPng(at('bare.png'))];
+      // Over only the values that the paint changed.
+      const changed = [...ours.data.keys()].filter((i) => Math.abs(ours.data[i] - unpainted.data[i]) > 4);
+      const gap = (other) => changed.reduce((sum, i) => sum + Math.abs(ours.data[i] - other.data[i]), 0) / changed.length;
+      const figures = `${name}: ${gap(theirs).toFixed(1)} from three.js, and ${gap(unpainted).toFixed(1)} from no paint`;
+      t.diagnostic(`${figures}; ${difference(ours, theirs).toFixed(2)} over the picture`);
+      // Metal is all reflection, and the two blur the studio in different ways.
+      assert.ok(gap(theirs) < (['roughness', 'metal'].includes(name) ? 5 : 1.5) && gap(unpainted) > 10, figures);
+      assert.ok(difference(ours, theirs) < 2, name);
+    }
+  });
+
   await t.test('the harbour example', async (t) => {
     const recipe = fs.readFileSync(path.join(h.root, 'examples/harbour.json'), 'utf8');
     const { steps } = JSON.parse(recipe.replace(/^\s*\/\/.*$/gm, ''));

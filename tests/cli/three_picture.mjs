@@ -23,17 +23,13 @@ async function drawInPage({ url, camera, width, height, shading, background, lig
   const { scene: model } = await new GLTFLoader().loadAsync(url);
   const scene = new THREE.Scene().add(model);
   model.traverse((mesh) => {
-    if (!mesh.isMesh || shading === 'lit') return;
+    if (!mesh.isMesh || shading === 'lit' || shading === 'studio') return;
     const { color, map, vertexColors, opacity, transparent, alphaTest, side, depthWrite } = mesh.material;
     const { normalMap, normalScale, flatShading } = mesh.material;
     mesh.material = shading === 'normals'
       ? new THREE.MeshNormalMaterial({ normalMap, normalScale, flatShading, side })
       : new THREE.MeshBasicMaterial({ color, map, vertexColors, opacity, transparent, alphaTest, side, depthWrite });
   });
-  const key = new THREE.DirectionalLight(0xffffff, 2.2);
-  key.position.set(...light);
-  scene.add(key, new THREE.AmbientLight(0xffffff, 1));
-
   const { position, target = [0, 0, 0], up = [0, 1, 0], fov = 35, orthographic } = camera;
   const away = Math.hypot(...position.map((value, i) => value - target[i]));
   const [half, aspect] = [away * Math.tan((fov * Math.PI) / 360), width / height];
@@ -46,12 +42,18 @@ async function drawInPage({ url, camera, width, height, shading, background, lig
 
   const renderer = (globalThis.renderer ??= new THREE.WebGLRenderer({ antialias: true }));
   renderer.setSize(width, height);
+  const encoded = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  if (shading === 'studio') {
+    return encoded((await import('/studio.js')).drawInStudio(renderer, scene, eye, background));
+  }
+  const key = new THREE.DirectionalLight(0xffffff, 2.2);
+  key.position.set(...light);
+  scene.add(key, new THREE.AmbientLight(0xffffff, 1));
   renderer.setClearColor(background);
   renderer.render(scene, eye);
   const flat = new OffscreenCanvas(width, height).getContext('2d');
   flat.drawImage(renderer.domElement, 0, 0);
-  const { data } = flat.getImageData(0, 0, width, height);
-  return btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join(''));
+  return encoded(flat.getImageData(0, 0, width, height).data);
 }
 
 /**
@@ -62,9 +64,10 @@ async function drawInPage({ url, camera, width, height, shading, background, lig
  *   shading        "color": base colour and alpha, as our "texture" shader draws them
  *                  "normals": shading normals in the camera's frame, with normal maps
  *                  "lit": three's own materials, under an even light and one from `light`
+ *                  "studio": those materials, under the lights of our "pbr" shader
  */
 export async function threeViewer(t) {
-  const models = new Map();
+  const models = new Map([['/studio.js', path.join(import.meta.dirname, 'three_studio.mjs')]]);
   const server = http.createServer((request, response) => {
     const { pathname } = new URL(request.url, 'http://localhost');
     if (pathname === '/') return response.writeHead(200, { 'content-type': 'text/html' }).end(html);
