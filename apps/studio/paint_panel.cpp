@@ -1,4 +1,5 @@
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMenu>
 
 #include "moulage/core/error.h"
@@ -249,9 +250,22 @@ void add_canvas_items(Shell& shell, QMenu& menu) {
 void add_bookmark_items(Shell& shell, QMenu& menu) {
   tools::Editor& editor = shell.editor;
   const auto count = [&editor] { return editor.scene().bookmarks.size(); };
-  const auto forget = [&editor] {
-    const std::string name = editor.scene().bookmarks[present_bookmark(editor).value_or(0)].name;
-    editor.apply("Forget bookmark", tools::step_of("bookmark.delete").set("name", name));
+  const auto is_at_one = [&editor] { return present_bookmark(editor).has_value(); };
+  const auto present_name = [&editor] {
+    return editor.scene().bookmarks[present_bookmark(editor).value_or(0)].name;
+  };
+  const auto forget = [=, &editor] {
+    editor.apply("Forget bookmark", tools::step_of("bookmark.delete").set("name", present_name()));
+  };
+  const auto rename = [=, &editor] {
+    const std::string name = present_name();
+    const std::string typed =
+        QInputDialog::getText(nullptr, "Rename bookmark", "Name", QLineEdit::Normal, to_qt(name))
+            .trimmed()
+            .toStdString();
+    if (typed.empty() || typed == name) return;
+    editor.apply("Rename bookmark",
+                 tools::step_of("bookmark.rename").set("name", name).set("to", typed));
   };
   const auto go_on = [=, &editor] {
     const std::optional<size_t> now = present_bookmark(editor);
@@ -265,19 +279,19 @@ void add_bookmark_items(Shell& shell, QMenu& menu) {
                                {},
                                [&editor] { return !editor.scene().objects().empty(); }}));
   menu.addAction(shell.action({"Next bookmark", "", "N", go_on, {}, [=] { return count() > 0; }}));
-  QAction* forgetting = shell.action({"Forget this bookmark", "", "", forget, {}, [&editor] {
-                                        return present_bookmark(editor).has_value();
-                                      }});
-  menu.addAction(forgetting);
-  QObject::connect(
-      &menu, &QMenu::aboutToShow, [&shell, &menu, forgetting, fixed = menu.actions().size()] {
-        qDeleteAll(menu.actions().sliced(fixed));
-        forgetting->setEnabled(present_bookmark(shell.editor).has_value());
-        for (size_t i = 0; i < shell.editor.scene().bookmarks.size(); ++i) {
-          menu.addAction(icon_named("bookmark"), to_qt(shell.editor.scene().bookmarks[i].name),
-                         [&shell, i] { shell.act([&] { go_to_bookmark(shell.editor, i); }); });
-        }
-      });
+  const QList<QAction*> on_this{
+      shell.action({"Rename this bookmark…", "", "", rename, {}, is_at_one}),
+      shell.action({"Forget this bookmark", "", "", forget, {}, is_at_one})};
+  menu.addActions(on_this);
+  QObject::connect(&menu, &QMenu::aboutToShow, [=, &shell, &menu, fixed = menu.actions().size()] {
+    qDeleteAll(menu.actions().sliced(fixed));
+    for (QAction* action : on_this) action->setEnabled(is_at_one());
+    for (size_t i = 0; i < shell.editor.scene().bookmarks.size(); ++i) {
+      menu.addAction(icon_named("bookmark"),
+                     to_qt(shell.editor.scene().bookmarks[i].name).replace("&", "&&"),
+                     [&shell, i] { shell.act([&] { go_to_bookmark(shell.editor, i); }); });
+    }
+  });
 }
 
 }  // namespace moulage::studio

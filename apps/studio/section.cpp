@@ -5,6 +5,7 @@
 #include <QMenu>
 #include <QWidgetAction>
 
+#include "curve_editor.h"
 #include "theme.h"
 
 namespace moulage::studio {
@@ -43,6 +44,36 @@ QWidget* switch_for(const Link& link, const QString& name) {
   QObject::connect(control, &Switch::clicked, [link](bool on) { link.set(on); });
   link.shell->watch([=] { control->setChecked(link.get<bool>()); });
   return control;
+}
+
+/// A switch, and a button that unfolds the curve's points.
+QWidget* curve_for(const Link& link, const QString& name) {
+  using Points = Buffer<Vec2>;
+  auto* control = new Switch(name);
+  QObject::connect(control, &Switch::clicked, [link](bool on) { link.set(on); });
+  auto* curve = new CurveEditor(name + " curve", name.section(' ', 0, 0));
+  curve->on_change = [link](const Points& points, bool is_final) { link.set(points, is_final); };
+  const auto is_open = std::make_shared<bool>(false);
+  const auto is_on = [link] { return link.get<bool>() || !link.get<Points>().empty(); };
+  QToolButton* unfold = button_for(link.shell->action({.name = "Curve: " + name,
+                                                       .icon = "spline",
+                                                       .run = [=] { *is_open = !*is_open; },
+                                                       .checked = [=] { return *is_open; },
+                                                       .enabled = is_on}));
+  unfold->setIconSize({13, 13});
+  QBoxLayout* row = new_box(QBoxLayout::LeftToRight, "", 0, 4);
+  row->addWidget(control, 1);
+  row->addWidget(unfold);
+  QBoxLayout* column = new_box(QBoxLayout::TopToBottom, "", 0, 4);
+  column->addWidget(row->parentWidget());
+  column->addWidget(curve);
+  link.shell->watch([=] {
+    const auto points = link.get<Points>();
+    control->setChecked(is_on());
+    curve->show_points(points.empty() ? Points{{0, 0}, {1, 1}} : points);
+    curve->setVisible(*is_open && is_on());
+  });
+  return column->parentWidget();
 }
 
 QWidget* choices_for(const Link& link, const QString& name) {
@@ -127,8 +158,13 @@ QWidget* file_button_for(const Link& link, const QString& name) {
 QWidget* control_for(const Link& link, const Row& row) {
   using Type = ops::Field::Type;
   const QString name = row.name ? row.name : to_qt(tools::title_of(row.field));
+  const std::vector<ops::Field>& parts = link.field->parts;
+  if (link.field->type == Type::Either && parts[0].type == Type::Boolean &&
+      parts[1].type == Type::List) {
+    return curve_for(link, name);
+  }
   // Of several forms, the first is the plainest.
-  switch (link.field->type == Type::Either ? link.field->parts[0].type : link.field->type) {
+  switch (link.field->type == Type::Either ? parts[0].type : link.field->type) {
     case Type::Boolean: return switch_for(link, name);
     case Type::Choice: return choices_for(link, name);
     case Type::Color: return swatch_for(link, name);

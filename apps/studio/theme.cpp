@@ -39,6 +39,7 @@ class LineIcon final : public QIconEngine {
 
   QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
     QPixmap result(size);
+    if (result.isNull()) return result;
     result.fill(Qt::transparent);
     QPainter painter(&result);
     paint(&painter, result.rect(), mode, state);

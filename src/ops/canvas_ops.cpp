@@ -167,9 +167,23 @@ void set_bookmark(Step& step) {
   (known != all.end() ? *known : all.emplace_back()) = bookmark;
 }
 
+size_t read_bookmark(const Step& step) {
+  return &find_bookmark(step.scene, step.args["name"].text()) - step.scene.bookmarks.data();
+}
+
+void rename_bookmark(Step& step) {
+  const size_t index = read_bookmark(step);
+  const std::string name = step.args["to"].text();
+  if (name.empty()) fail("a bookmark's name cannot be empty");
+  std::vector<Bookmark>& all = step.scene.bookmarks.edit();
+  if (name != all[index].name && std::ranges::count(all, name, &Bookmark::name) > 0) {
+    fail("there is already a bookmark named \"{}\"; give this one another name", name);
+  }
+  all[index].name = name;
+}
+
 void delete_bookmark(Step& step) {
-  const size_t index =
-      &find_bookmark(step.scene, step.args["name"].text()) - step.scene.bookmarks.data();
+  const size_t index = read_bookmark(step);
   std::vector<Bookmark>& all = step.scene.bookmarks.edit();
   all.erase(all.begin() + index);
 }
@@ -228,6 +242,10 @@ void add_canvas_operations(std::vector<Operation>& all) {
                  "Keeps a view with the scene, for Studio and for render.",
                  {name, camera_field("The view").required()},
                  set_bookmark});
+  all.push_back({"bookmark.rename",
+                 "Gives a view another name.",
+                 {name, Field::text("to", "Its new name").required()},
+                 rename_bookmark});
   all.push_back({"bookmark.delete", "Forgets a view.", {name}, delete_bookmark});
 }
 

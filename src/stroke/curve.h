@@ -17,6 +17,7 @@ class Curve {
   [[nodiscard]] static Curve full() { return Curve({{0, 1}}); }
 
   double operator()(double pressure) const;
+  [[nodiscard]] const std::vector<Vec2>& points() const { return points_; }
 
  private:
   std::vector<Vec2> points_;

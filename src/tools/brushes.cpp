@@ -114,10 +114,13 @@ void Brushes::choose_paint_brush(const std::string& name) {
 Settings Brushes::paint_as_shown() const {
   const paint::Brush own = paint::brush_named(brush_name(paint));
   Settings shown = paint;
-  shown.insert({{"pressure_size", own.pressure_size(0) < 1},
-                {"pressure_flow", own.pressure_flow(0) < 1},
-                {"tilt_size", own.tilt_size(1) > 0},
-                {"tilt_softness", own.tilt_softness(1) > 0}});
+  const auto setting = [](const Curve& curve) {
+    return curve.points().size() > 1 ? Setting(Buffer<Vec2>(curve.points())) : Setting(false);
+  };
+  shown.insert({{"pressure_size", setting(own.pressure_size)},
+                {"pressure_flow", setting(own.pressure_flow)},
+                {"tilt_size", setting(own.tilt_size)},
+                {"tilt_softness", setting(own.tilt_softness)}});
   return shown;
 }
 

@@ -24,8 +24,7 @@ struct Brushes {
 
   /// Each brush keeps its own nib, flow and opacity, and they share the rest.
   void choose_paint_brush(const std::string& name);
-  /// `paint`, with each curve that was left to the brush as a switch that tells if it has an
-  /// effect.
+  /// `paint`, with each curve that was left to the brush, or false if that has no effect.
   [[nodiscard]] Settings paint_as_shown() const;
 
   /// Shift smooths, and Ctrl inverts.

@@ -62,6 +62,11 @@ std::string hex_of(const Color& color) {
 Record& Record::set(std::string_view name, const Setting& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return set_json(name, text("{}", *flag));
   if (const auto* number = std::get_if<double>(&value)) return set_json(name, text("{}", *number));
+  if (const auto* points = std::get_if<Buffer<Vec2>>(&value)) {
+    std::vector<std::string> items;
+    for (const Vec2 point : *points) items.push_back(text("[{}, {}]", point.x, point.y));
+    return set_json(name, json_list(items));
+  }
   const auto& words = std::get<std::string>(value);
   return words.empty() ? *this : set_json(name, json_string(words));
 }

@@ -6,14 +6,16 @@
 #include <string>
 #include <variant>
 
+#include "moulage/core/buffer.h"
 #include "moulage/core/camera.h"
 #include "moulage/core/color.h"
 #include "moulage/ops/field.h"
 
 namespace moulage::tools {
 
-/// The value of a field that a control can show. Choices, colours and paths are text.
-using Setting = std::variant<bool, double, std::string>;
+/// The value of a field that a control can show. Choices, colours and paths are text, and a curve
+/// is its points.
+using Setting = std::variant<bool, double, std::string, Buffer<Vec2>>;
 using Settings = std::map<std::string, Setting, std::less<>>;
 
 /// One of an operation's fields, which must exist. "fabric/figures/density" is a part of one.

@@ -128,5 +128,14 @@ TEST_F(Canvases, KeepBookmarksInHistory) {
   EXPECT_EQ(session.scene().bookmarks[0].camera.position.z, 3);
 }
 
+TEST_F(Canvases, RenameABookmarkButNeverOverAnother) {
+  run(R"({"op": "bookmark.set", "name": "door", "camera": {"position": [0, 0, 3]}})");
+  run(R"({"op": "bookmark.set", "name": "roof", "camera": {"position": [0, 4, 1]}})");
+  EXPECT_ERROR("already", run(R"({"op": "bookmark.rename", "name": "door", "to": "roof"})"));
+  run(R"({"op": "bookmark.rename", "name": "door", "to": "gate"})");
+  EXPECT_EQ(session.scene().bookmarks[0].name, "gate");
+  EXPECT_EQ(session.scene().bookmarks[0].camera.position.z, 3);
+}
+
 }  // namespace
 }  // namespace moulage::ops

@@ -1,3 +1,4 @@
+#include <QInputDialog>
 #include <QScrollArea>
 #include <QTreeWidget>
 
@@ -88,9 +89,44 @@ TEST_F(Illustrator, InksAndColoursOnLayersInTheFlatView) {
   expect_recipe_to_replay();
 }
 
+TEST_F(Illustrator, ShapesAPressureCurveByItsPoints) {
+  using Points = Buffer<Vec2>;
+  click("Start: Paint a canvas");
+  enter("Size", "40");
+  draw({at(-100, 0)}, {.pressure = 0.5});
+  reach("Stroke section");
+  reach("Curve: Pressure sets size");
+  const QString name = "Pressure sets size curve";
+  reach(name);
+  QWidget& curve = shown(name);
+  const auto points = [&] { return std::get<Points>(editor.brushes.paint["pressure_size"]); };
+  ASSERT_EQ(points().size(), 3u) << "the brush's own two, and one where it was pressed";
+  QTest::mousePress(&curve, Qt::LeftButton, {}, curve.rect().center());
+  QTest::mouseMove(&curve, {2 * curve.width(), -20});
+  EXPECT_EQ(points(), (Points{{0.1, 0.1}, {0.99, 1}, {1, 1}}));
+  const QPoint top(curve.width() / 2, 10);
+  QTest::mouseMove(&curve, top);
+  QTest::mouseRelease(&curve, Qt::LeftButton, {}, top);
+  screenshot("curve");
+
+  draw({at(100, 0)}, {.pressure = 0.5});
+  EXPECT_EQ(std::string({hue_at(-100, 15), hue_at(-100, 35), hue_at(100, 35)}), "r-r");
+  QTest::mouseClick(&curve, Qt::RightButton, {}, top);
+  EXPECT_EQ(points(), (Points{{0.1, 0.1}, {1, 1}}));
+  click("Pressure sets size");
+  EXPECT_FALSE(curve.isVisible());
+  expect_recipe_to_replay();
+}
+
 TEST_F(Illustrator, BuildsASceneOfCanvasesAndComesBackToItsViews) {
   click("Start: Paint a canvas");
   press_keys("Ctrl+B");
+  when_asked<QInputDialog>([](QInputDialog& dialog) {
+    dialog.setTextValue(dialog.textValue() + ", from the door");
+    dialog.accept();
+  });
+  choose("Rename this bookmark…");
+  EXPECT_EQ(editor.scene().bookmarks[0].name, "View 1, from the door");
   const Camera first = editor.view.camera();
   choose("Right edge");
   EXPECT_EQ(editor.scene()[selected().parent].name, "Canvas");
