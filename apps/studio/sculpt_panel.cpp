@@ -82,7 +82,8 @@ void add_mesh_section(Shell& shell, QBoxLayout& panel) {
       .add(resolution)
       .add_buttons({operation_command(shell, "Remesh", "mesh.remesh", voxel_size),
                     operation_command(shell, "Subdivide", "mesh.subdivide"),
-                    operation_command(shell, "Symmetrize", "mesh.symmetrize")});
+                    operation_command(shell, "Symmetrize", "mesh.symmetrize")})
+      .add_buttons({operation_command(shell, "Smooth all", "mesh.smooth")});
 }
 
 }  // namespace

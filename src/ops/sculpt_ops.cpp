@@ -34,6 +34,21 @@ void stroke(Step& step) {
   });
 }
 
+void smooth(Step& step) {
+  const ObjectId id = step.mesh_object();
+  const Placement placement = placement_of(step.scene, id);
+  const Brush brush = step.args["keep_volume"].boolean() ? Brush::SmoothVolume : Brush::Smooth;
+  const int passes = step.args["passes"].integer();
+  step.workbench.edit(step.scene, id, step.context, [&](LiveSurface& surface) {
+    Sculptor sculptor(surface, placement, {brush});
+    for (int pass = 0; pass < passes; ++pass) {
+      step.context.progress("Smoothing", 1.0 * pass / passes);
+      // So wide that every vertex has its full weight.
+      sculptor.dab({placement.to_world(Vec3(0)), 1e100}, step.context);
+    }
+  });
+}
+
 class LiveSculptStroke final : public LiveStroke {
  public:
   explicit LiveSculptStroke(Step& step) : step_(step), id_(step.mesh_object()) {
@@ -72,6 +87,15 @@ void add_sculpt_operations(std::vector<Operation>& all) {
       {"dabs", "path", "screen"},
       check_stroke,
   });
+  all.push_back(
+      {"mesh.smooth",
+       "Smooths all that is not masked, as after a remesh. Its faces and UVs stay as they are.",
+       {Field::object("object", "The mesh").required(),
+        Field::integer("passes", "Each takes a vertex halfway to the middle of its neighbours")
+            .between(1, 10'000)
+            .or_else("10"),
+        Field::boolean("keep_volume", "Give back what it shrinks by").or_else("true")},
+       smooth});
 }
 
 }  // namespace moulage::ops
