@@ -15,8 +15,12 @@ constexpr double reaches_to_a_corner = 4;
 bool Swath::admits(const Place& place, const Facing& facing) const {
   if (normals_.empty()) return false;
   if (place.triangle != place_.triangle && !own_.contains(place.triangle)) return false;
-  return facing == facing_ ||
-         std::ranges::all_of(normals_, [&](const Vec3& normal) { return facing.admits(normal); });
+  // More lenient than Facing::admits(). On a rounded shape some triangle is always at that limit,
+  // and every dab would start afresh.
+  const auto is_kept = [&](const Vec3& normal) {
+    return dot(normal, facing.normal) >= -0.7 && dot(normal, facing.toward_eye) >= -0.05;
+  };
+  return facing == facing_ || std::ranges::all_of(normals_, is_kept);
 }
 
 void Swath::clear() {

@@ -13,7 +13,7 @@ namespace moulage::paint {
 /// border of those, and only at the edges that it can have come near.
 class Swath {
  public:
-  /// Whether a dab there lies on it, and may touch all of it. Otherwise it needs a new one.
+  /// Whether a dab there lies on it, and none of it has turned its back on that dab.
   [[nodiscard]] bool admits(const Place& place, const Facing& facing) const;
   /// Takes in a dab that it admits, or its first. Returns the triangles that are new to it, which
   /// last until the next call.

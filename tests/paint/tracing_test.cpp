@@ -1,6 +1,7 @@
 #include "moulage/paint/tracing.h"
 
 #include "moulage/core/random.h"
+#include "moulage/mesh/base_meshes.h"
 #include "moulage/mesh/primitives.h"
 #include "moulage/mesh/triangulate.h"
 #include "moulage/paint/texture_medium.h"
@@ -113,6 +114,28 @@ TEST(Tracing, LeavesWhatAFoldHidesClean) {
   EXPECT_EQ(image.texel(40, 64).a, 1);
   EXPECT_EQ(image.texel(110, 64).a, 1);
   for (int x = 45; x < 98; ++x) ASSERT_EQ(image.texel(x, 64).a, 0) << x;
+}
+
+TEST(Tracing, LeavesTheFrontOfASlabAloneOnceTheStrokeHasGoneRoundToTheBack) {
+  const Mesh mesh = triangulated(make_cube({1, 1, 0.02}, 12));
+  Model slab(mesh);
+  const std::vector<StrokePoint> round_the_rim{{{0.45, 0, 0.011}},
+                                               {{0.501, 0, 0.011}},
+                                               {{0.501, 0, -0.011}},
+                                               {{0.45, 0, -0.011}},
+                                               {{0.3, 0, -0.011}}};
+  const TiledImage image = slab.path({.radius = 0.1, .spacing = 0.03}, round_the_rim);
+  const auto alpha_at = [&](const Vec3& point) {
+    const Place place = slab.atlas.place_of(nearest_point(slab.surface, {}, point).value());
+    const Facet& facet = slab.atlas.facet(place.triangle);
+    const Vec3 offset = place.position - facet.corners[0];
+    const glm::ivec2 texel(facet.uvs.corners[0] +
+                           Vec2(dot(offset, facet.to_texels[0]), dot(offset, facet.to_texels[1])));
+    return image.texel(texel.x, texel.y).a;
+  };
+  EXPECT_EQ(alpha_at({0.42, 0, 1}), 1);
+  EXPECT_EQ(alpha_at({0.28, 0, -1}), 1);
+  EXPECT_EQ(alpha_at({0.28, 0, 1}), 0);
 }
 
 TEST(Tracing, CrossesTheSeamOfAGlobeAtAnEvenWidth) {
