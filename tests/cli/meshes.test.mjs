@@ -14,6 +14,24 @@ test('every base mesh exports as valid glTF', async (t) => {
   assert.deepEqual(gltfJson(at('a.glb')).nodes.map((node) => node.name), shapes);
 });
 
+test('smoothing rounds a cube, keeps its volume unless told not to, and spares what is masked', (t) => {
+  const at = scratch(t);
+  const smoothed = (fields, ...before) => {
+    runSteps(at, [
+      { op: 'add.cube', name: 'a', size: 2, segments: 12 },
+      ...before,
+      { op: 'mesh.smooth', object: 'a', passes: 40, ...fields },
+      { op: 'export', path: 'a.obj' },
+    ]);
+    const radii = positions(at('a.obj')).map((position) => Math.hypot(...position));
+    return [Math.min(...radii), Math.max(...radii)];
+  };
+  const [middle, corner] = smoothed({});
+  assert.ok(middle > 1.05 && corner < 1.5, `${middle} ${corner}`);
+  assert.ok(smoothed({ keep_volume: false })[0] < 1);
+  assert.deepEqual(smoothed({}, { op: 'mask.fill', object: 'a' }), [1, Math.hypot(1, 1, 1)]);
+});
+
 test('a remesh merges objects where they stand in the world, and keeps their materials', (t) => {
   const at = scratch(t);
   const ball = { op: 'add.sphere', subdivisions: 4 };
