@@ -27,8 +27,6 @@ void LiveSurface::edit(std::span<const uint32_t> leaves, const Context& context,
   }
   context.parallel_each(jobs.size(), grain(jobs.size()),
                         [&](size_t i) { jobs[i].moved = change(i, *jobs[i].leaf); });
-  // Own blocks first, so that the stale leaves are in the order, and on the threads, of the edit.
-  for (size_t i = 0; i < leaves.size(); ++i) mark_stale(leaves[i], jobs[i].moved);
   for (size_t i = 0; i < leaves.size(); ++i) {
     if (i + 8 < leaves.size()) __builtin_prefetch(&stencil(leaves[i + 8]).links);
     if (i + 4 < leaves.size()) __builtin_prefetch(stencil(leaves[i + 4]).links.data());
@@ -151,18 +149,22 @@ void LiveSurface::mark_dirty(uint32_t leaf, BlockSet blocks) {
     dirty_leaves_.push_back(leaf);
     caches_[leaf].dirty_blocks = 0;
   }
-  caches_[leaf].dirty_blocks |= blocks;
+  if (blocks != 0) caches_[leaf].dirty_blocks |= blocks;
 }
 
 void LiveSurface::refresh(const Context& context) {
+  // In order, a leaf comes to the thread that edited it, and its halo is in that core's cache.
+  std::ranges::sort(stale_leaves_);
+  for (const uint32_t leaf : stale_leaves_) mark_dirty(leaf);
   context.parallel_each(stale_leaves_.size(), grain(stale_leaves_.size()), [&](size_t i) {
     const uint32_t leaf = stale_leaves_[i];
     const BlockSet blocks = stale_blocks_[leaf] & surface_.leaf(leaf).all_blocks();
+    caches_[leaf].dirty_blocks |= blocks;
     tree_.set_box(leaf,
                   refresh_leaf(surface_, leaf, stencil(leaf), blocks, caches_[leaf].normals.get()));
   });
   tree_.refit(stale_leaves_);
-  for (const uint32_t leaf : stale_leaves_) mark_dirty(leaf, std::exchange(stale_blocks_[leaf], 0));
+  for (const uint32_t leaf : stale_leaves_) stale_blocks_[leaf] = 0;
   stale_leaves_.clear();
 }
 
