@@ -2,7 +2,8 @@
 import { checkFabricRun } from '../fabric_rows.mjs';
 import { buildPackage, nodePeer, sphereFile } from '../tools.mjs';
 
-const radii = [0.05, 0.2, 0.5];
+// The first stroke also pays for compiling, in both, so it is made once more.
+const radii = [0.05, 0.2, 0.5, 0.05];
 
 /** @returns {import('../tools.mjs').Row[]} */
 function sculpting() {
@@ -10,7 +11,7 @@ function sculpting() {
     (library) => nodePeer('draw_dabs.mjs', library, sphereFile(8), radii.join()).runs,
   );
   return radii.map((radius, i) => ({
-    work: `In Node, a dab of draw, radius ${radius}`,
+    work: `In Node, a dab of draw, radius ${radius}${i === 0 ? ', first stroke' : ''}`,
     unit: 'ms',
     ours: ours[i].ms_per_dab,
     peer: 'three.js Sculptor',
