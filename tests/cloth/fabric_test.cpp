@@ -165,6 +165,23 @@ TEST(Fabric, StitchesCloseTwoPanelsAroundABody) {
   EXPECT_EQ(cloth.crossings(one_thread), 0U);
 }
 
+TEST(Fabric, AFlatSheetThatIsSewnToItselfRollsUpWithItsFrontOutside) {
+  FabricSetup setup{.pieces = {{irregular(level_sheet(16, 1, 0), 16, 4)}},
+                    .surroundings = {.gravity = Vec3(0)}};
+  for (uint32_t row = 0; row < 16; ++row) setup.stitches.push_back({16 * row, 16 * row + 15});
+  FabricCloth cloth(setup, one_thread);
+  for (int frame = 0; frame < 30; ++frame) {
+    cloth.step(one_thread);
+    ASSERT_LT(cloth.stretch().mean, 0.01) << frame;
+  }
+  const std::vector<Vec3> at = cloth.positions();
+  for (const auto& [a, b] : setup.stitches) {
+    EXPECT_EQ(at[a], at[b]);
+    EXPECT_GT(at[a + 8].y, at[a].y + 0.15);
+  }
+  EXPECT_EQ(cloth.crossings(one_thread), 0U);
+}
+
 TEST(Fabric, WindLiftsAHangingSheetAndLighterClothHigher) {
   const auto hem = [](double density, double wind) {
     const Mesh sheet =

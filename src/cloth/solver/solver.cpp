@@ -39,6 +39,7 @@ Solver::Solver(const FabricSetup& setup, const Context& context)
   });
   dt_ = 1;
   for (size_t i = 0; i < weave.points(); ++i) motion_.pace[i].xyz = setup.velocity / weave.cell;
+  bow_for_sewing();
   watch_for_rest();
 }
 
@@ -56,6 +57,41 @@ std::vector<uint32_t> Solver::sew(const FabricSetup& setup) {
   std::vector<uint32_t> knots(weave.padded_points());
   for (uint32_t point = 0; point < knots.size(); ++point) knots[point] = groups.of(point);
   return knots;
+}
+
+void Solver::bow_for_sewing() {
+  // A flat sheet whose borders are drawn straight at each other has no side to buckle to, and would
+  // be crushed in its plane. So they set off towards its back, as fast as keeps a bow taut.
+  if (sewing_seconds_ == 0) return;
+  std::vector<Vec3> normals(weave.points(), Vec3(0));
+  for (size_t i = 0; i < weave.triangles.size(); ++i) {
+    for (const uint32_t point : weave.triangles[i]) normals[point] += weave.normal(i);
+  }
+  for (Vec3& normal : normals) normal = normalized(normal);
+  std::vector<Stitch> flat = stitches_;
+  std::erase_if(flat, [&](const Stitch& stitch) {
+    const auto& [a, b, gap] = stitch;
+    return weave.part[a] != weave.part[b] || dot(normals[a], normals[b]) < 0.9 ||
+           std::abs(dot(normals[a], weave.rest[b] - weave.rest[a])) >= 0.1 * gap;
+  });
+  std::vector<Vec3> paces(weave.points(), Vec3(0));
+  std::vector<Vec4> momenta(weave.parts, Vec4(0));  // With the mass
+  for (size_t i = 0; i < weave.points(); ++i) {
+    double speed = 0;
+    for (const auto& [a, b, gap] : flat) {
+      if (weave.part[a] != weave.part[i]) continue;
+      const double away =
+          std::min(distance(weave.rest[i], weave.rest[a]), distance(weave.rest[i], weave.rest[b]));
+      const double share = std::max(0.0, 1 - 2 * away / gap);
+      speed = std::max(speed, share * share * gap / sewing_seconds_);
+    }
+    paces[i] = normals[i] * -speed;
+    momenta[weave.part[i]] += Vec4(paces[i], 1) * double{elastic_.mass[i]};
+  }
+  for (size_t i = 0; i < weave.points(); ++i) {
+    const Vec4& momentum = momenta[weave.part[i]];
+    motion_.pace[i].xyz += Vec3f(paces[i] - Vec3(momentum) / momentum.w);
+  }
 }
 
 void Solver::set_fabrics(std::vector<Fabric> changed, Crew& crew) {

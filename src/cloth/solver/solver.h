@@ -55,6 +55,7 @@ class Solver {
   };
 
   [[nodiscard]] std::vector<uint32_t> sew(const FabricSetup& setup);
+  void bow_for_sewing();
   [[nodiscard]] Vec3 position(uint32_t point) const;
   void tether();
   void leave_obstacles(const Context& context, Crew& crew);
