@@ -71,6 +71,9 @@ TEST_F(Tailor, PutsACapeOnARunningFoxAndExportsIt) {
 TEST_F(Tailor, RemeshesASheetAndSewsItIntoATube) {
   click("Start: Drape a cloth");
   click("Air section");
+  click("Lands on section");
+  click("Other objects");
+  click("Lands on section");
   click("Mesh section");
   enter("Edge length", "0.08");
   const size_t before = mesh().triangle_count();

@@ -32,14 +32,16 @@ std::vector<ClothSettings::Key> read_motion(const Value& motion) {
 
 Collider read_collider(const Value& given, FindObject find) {
   Collider collider;
-  Value shape;
-  if ((shape = given["sphere"])) {
+  const Value shape = given["sphere"]    ? given["sphere"]
+                      : given["capsule"] ? given["capsule"]
+                                         : given["plane"];
+  if (given["sphere"]) {
     collider = {.shape = Collider::Shape::Sphere, .point = shape["center"].vec3()};
-  } else if ((shape = given["capsule"])) {
+  } else if (given["capsule"]) {
     collider = {.shape = Collider::Shape::Capsule,
                 .point = shape["from"].vec3(),
                 .end = shape["to"].vec3()};
-  } else if ((shape = given["plane"])) {
+  } else if (given["plane"]) {
     collider = {.shape = Collider::Shape::Plane,
                 .point = shape["point"].vec3(),
                 .normal = shape["normal"].vec3()};
