@@ -1,6 +1,5 @@
 #include "curve_editor.h"
 
-#include <QMouseEvent>
 #include <QPainter>
 #include <algorithm>
 
