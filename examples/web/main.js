@@ -27,6 +27,8 @@ let gesture;
 let isFrameDue = false;
 /** The time that the cloth has been stepped to. It keeps to 60 frames a second on any display. */
 let clothTime = 0;
+const clothFrame = 1000 / 60;
+let lastFrame = 0;
 
 function redraw() {
   if (!isFrameDue) requestAnimationFrame(frame);
@@ -37,12 +39,17 @@ function redraw() {
 function frame(now) {
   isFrameDue = false;
   if (drape?.isMoving) {
-    if (now >= clothTime) {
+    // Where drawing is what is slow, the cloth catches up by a few frames at a time.
+    const deadline = performance.now() + (now - lastFrame) / 2;
+    clothTime = Math.max(clothTime, now - 3.5 * clothFrame);
+    while (clothTime <= now) {
       drape.step();
-      clothTime = Math.max(clothTime + 1000 / 60, now);
+      clothTime += clothFrame;
+      if (performance.now() > deadline) break;
     }
     redraw();
   }
+  lastFrame = now;
   applyChanges(clay.geometry, sculpture.update());
   draw();
 
