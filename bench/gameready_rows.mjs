@@ -1,8 +1,7 @@
 // What the jobs for `moulage gameready` share.
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { blender, kindFile, program, scratch } from './tools.mjs';
+import { blender, kindFile, launch, program, scratch } from './tools.mjs';
 
 /**
  * Runs a command on two threads. Returns its time from start to exit, its peak memory, and the
@@ -13,7 +12,7 @@ import { blender, kindFile, program, scratch } from './tools.mjs';
 function timed(command, ...args) {
   const file = path.join(scratch, 'report.json');
   const start = performance.now();
-  execFileSync(program, [command, ...args.map(String), '--threads', '2', '--report', file], { stdio: 'pipe' });
+  launch(program, [command, ...args, '--threads', 2, '--report', file]);
   const seconds = (performance.now() - start) / 1000;
   /** @type {{steps: any[], peak_megabytes: number}} */
   const report = JSON.parse(fs.readFileSync(file, 'utf8'));

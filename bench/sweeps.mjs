@@ -116,8 +116,8 @@ function crowd(count) {
     ...each('sculpt.stroke', (i) => ({ dabs: [place(i)], radius: 1.2 })),
     ...each('object.duplicate', (i) => ({ name: `copy${i}` })),
     ...times(count, (i) => ({ op: 'object.delete', object: `copy${i}` })),
-    ...times(count, (i) => ({ op: 'bookmark.set', name: `${i}`, camera: { position: [i, 1, 1], target: [0, 0, 0] } })),
-    ...times(count, (i) => ({ op: 'bookmark.delete', name: `${i}` })),
+    ...times(count / 50, (i) => ({ op: 'bookmark.set', name: `${i}`, camera: { position: [i, 1, 1], target: [0, 0, 0] } })),
+    ...times(count / 50, (i) => ({ op: 'bookmark.delete', name: `${i}` })),
     ...files(),
     { op: 'gameready', triangles: 12 * count, size: 1024, maps: ['normal'] },
   ];

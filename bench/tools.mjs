@@ -24,13 +24,32 @@ export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'moulage-bench-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 
 /**
+ * The most megabytes that each program has taken in this job.
+ * @type {Map<string, number>}
+ */
+export const peaks = new Map();
+
+/**
+ * Runs a command, notes its memory under its driver's name or else its own, and returns its stdout.
+ * @param {string} command
+ * @param {(string | number)[]} args
+ */
+export function launch(command, args) {
+  const [words, file] = [args.map(String), path.join(scratch, 'peak')];
+  const output = execFileSync('time', ['-f', '%M', '-o', file, command, ...words], { encoding: 'utf8', stdio: 'pipe' });
+  const name = path.basename(words.find((word) => /\.(mjs|py)$/.test(word)) ?? command);
+  peaks.set(name, Math.max(peaks.get(name) ?? 0, Number(fs.readFileSync(file, 'utf8')) / 1024));
+  return output;
+}
+
+/**
  * Runs a command, and returns the last line of JSON that it prints.
  * @param {string} command
  * @param {(string | number)[]} args
  * @returns {any}
  */
 export function measure(command, args) {
-  const output = execFileSync(command, args.map(String), { encoding: 'utf8', stdio: 'pipe' });
+  const output = launch(command, args);
   const line = output.split('\n').findLast((each) => /^[{[]/.test(each));
   if (!line) throw new Error(`${command} printed no JSON:\n${output}`);
   return JSON.parse(line);
@@ -87,12 +106,22 @@ export function blender(variable, script, args, { window = false } = {}) {
 export function runRecipe(steps) {
   const [recipe, report] = [path.join(scratch, 'recipe.json'), path.join(scratch, 'report.json')];
   fs.writeFileSync(recipe, JSON.stringify({ version: 1, steps }));
-  execFileSync(program, ['run', recipe, '--out-dir', scratch, '--report', report], { stdio: 'pipe' });
+  launch(program, ['run', recipe, '--out-dir', scratch, '--report', report]);
   return JSON.parse(fs.readFileSync(report, 'utf8'));
 }
 
 /** @param {object[]} steps */
 export const runSteps = (steps) => runRecipe(steps).steps;
+
+/**
+ * Runs bench/NAME.cpp to make an input, which is no part of what is measured.
+ * @param {string} name
+ * @param {...(string | number)} args
+ */
+function make(name, ...args) {
+  native(name, ...args);
+  peaks.delete(`bench_${name}`);
+}
 
 /**
  * The path of a binary PLY file of a unit sphere of 20·4ⁿ triangles. Its positions are floats, and
@@ -101,7 +130,7 @@ export const runSteps = (steps) => runRecipe(steps).steps;
  */
 export function sphereFile(subdivisions) {
   const file = path.join(scratch, `sphere${subdivisions}.ply`);
-  if (!fs.existsSync(file)) native('sphere', subdivisions, file);
+  if (!fs.existsSync(file)) make('sphere', subdivisions, file);
   return file;
 }
 
@@ -115,6 +144,6 @@ export const kinds = ['sculpt', 'hard', 'drape', 'thin', 'scan'];
  */
 export function kindFile(kind, triangles = 1e6) {
   const file = path.join(scratch, `${kind}${triangles}.ply`);
-  if (!fs.existsSync(file)) native('kinds', kind, triangles, corpus, file);
+  if (!fs.existsSync(file)) make('kinds', kind, triangles, corpus, file);
   return file;
 }
