@@ -1,16 +1,25 @@
 #include "moulage/ops/operation.h"
 
+#include <charconv>
+
 #include "moulage/core/error.h"
 #include "moulage/core/names.h"
+#include "moulage/ops/workbench.h"
 
 namespace moulage::ops {
 
 ObjectId Step::object(const Value& name) const {
-  for (const ObjectId id :
-       name.text().starts_with('#') ? scene.objects() : std::vector<ObjectId>()) {
-    if (name.text() == text("#{}", id)) return id;
+  const std::string_view given = name.text();
+  if (given.starts_with('#')) {
+    ObjectId id = no_object;
+    std::from_chars(given.data() + 1, given.data() + given.size(), id);
+    if (scene.contains(id) && given == text("#{}", id)) return id;
   }
-  return scene.find(name.text());
+  if (given.find('/') == std::string_view::npos) {
+    const std::vector<ObjectId> named = workbench.names.find(scene, given);
+    if (named.size() == 1) return named[0];
+  }
+  return scene.find(given);
 }
 
 ObjectId Step::mesh_object() const {
@@ -49,8 +58,8 @@ Mat4 Step::pose() const {
 }
 
 void Step::require_free_name(const std::string& name, ObjectId owner) const {
-  for (const ObjectId id : scene.objects()) {
-    if (id != owner && scene[id].name == name) {
+  for (const ObjectId id : workbench.names.find(scene, name)) {
+    if (id != owner) {
       fail("there is already an object named \"{}\"; give this one another \"name\"", name);
     }
   }

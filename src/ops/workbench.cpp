@@ -17,13 +17,17 @@ void Workbench::edit(Scene& scene, ObjectId id, const Context& context,
 }
 
 void Workbench::tidy(const Scene& scene) {
-  std::erase_if(entries_, [&](const auto& each) { return !scene.contains(each.first); });
+  names.follow(scene, [&](ObjectId gone) { entries_.erase(gone); });
+  for (const ObjectId id : std::exchange(new_entries_, {})) {
+    if (!scene.contains(id)) entries_.erase(id);
+  }
 }
 
 Workbench::Entry& Workbench::entry(const Scene& scene, ObjectId id, const Context& context) {
   const Geometry& geometry = scene[id].geometry;
   const auto found = entries_.find(id);
   if (found == entries_.end()) {
+    new_entries_.push_back(id);
     Entry made{geometry, LiveSurface(geometry.surface(context), context)};
     return entries_.emplace(id, std::move(made)).first->second;
   }

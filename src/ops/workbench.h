@@ -5,6 +5,7 @@
 #include "moulage/core/placement.h"
 #include "moulage/mesh/live_surface.h"
 #include "moulage/scene/history.h"
+#include "moulage/scene/name_index.h"
 #include "moulage/scene/scene.h"
 
 namespace moulage::paint {
@@ -30,10 +31,11 @@ class Workbench {
   void edit(Scene& scene, ObjectId id, const Context& context,
             FunctionRef<void(LiveSurface&)> change);
 
-  /// Frees the surfaces of objects that are no longer in the scene.
+  /// After a step: indexes the scene's names, and frees the surfaces of objects that have left it.
   void tidy(const Scene& scene);
 
   History history;
+  NameIndex names;
   std::optional<Camera> saved_view;     ///< That of the project last opened
   std::shared_ptr<ObjectTree> objects;  ///< For pick(), which keeps it current
   std::shared_ptr<paint::Atlas> atlas;  ///< Of the mesh that was last painted
@@ -47,6 +49,7 @@ class Workbench {
   Entry& entry(const Scene& scene, ObjectId id, const Context& context);
 
   std::map<ObjectId, Entry> entries_;
+  std::vector<ObjectId> new_entries_;  ///< Since tidy(), whose objects it may never have seen
 };
 
 /// Where an object stands. Throws an Error that names it if it is scaled to nothing.

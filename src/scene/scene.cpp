@@ -91,8 +91,10 @@ std::vector<ObjectId> Scene::objects() const {
 }
 
 std::vector<ObjectId> Scene::subtree(ObjectId id) const {
-  std::vector<ObjectId> ids = objects();
-  std::erase_if(ids, [&](ObjectId other) { return !is_within(other, id); });
+  std::vector<ObjectId> ids;
+  for (ObjectId other = 0; other < objects_.size(); ++other) {
+    if (objects_[other] && is_within(other, id)) ids.push_back(other);
+  }
   return ids;
 }
 

@@ -17,6 +17,15 @@ const Json& typed_field(const Json& from, std::string_view path, Json::value_t t
   return value;
 }
 
+/// Left to grow by itself, an object copies all that is below it, since its keys cannot be moved.
+void make_room(Json::object_t& members) {
+  if (members.size() < members.capacity()) return;
+  Json::object_t grown;
+  grown.reserve(std::max<size_t>(4, 2 * members.size()));
+  for (auto& [key, value] : members) grown.emplace_back(key, std::move(value));
+  members.swap(grown);
+}
+
 }  // namespace
 
 std::pair<std::string_view, std::string_view> split_path(std::string_view path) {
@@ -95,6 +104,7 @@ void read_numbers(const Json& from, std::string_view path, std::span<double> val
 Json& make_field(Json& from, std::string_view path) {
   if (path.empty()) return from;
   const auto [key, rest] = split_path(path);
+  if (from.is_object() && !from.contains(key)) make_room(from.get_ref<Json::object_t&>());
   return make_field(from[std::string(key)], rest);
 }
 
