@@ -4,6 +4,7 @@
 
 #include "moulage/core/error.h"
 #include "moulage/core/files.h"
+#include "moulage/formats/gltf/rig.h"
 #include "moulage/formats/gltf/tangents.h"
 #include "moulage/formats/json.h"
 #include "moulage/formats/model_file.h"
@@ -38,7 +39,19 @@ fs::path written(const fs::path& path, std::string_view bytes) {
   return path;
 }
 
-/// Whatever a reader accepts must be sound enough to describe, to sculpt and to write.
+/// As cloth does with a collider.
+void pose(Scene scene, ObjectId id) {
+  Mesh mesh = scene[id].geometry.mesh(context());
+  const Skin skin(scene, id, context());
+  if (!animation_names(scene, id).empty()) {
+    const RigAnimation animation(scene, id, "0", context());
+    animation.pose(scene, 0.3, 0.5);
+    mesh = morphed(mesh, animation.weights(id, 0.3, 0.5));
+  }
+  (void)skin.in_world(scene, mesh);
+}
+
+/// Whatever a reader accepts must be sound enough to describe, to write, to sculpt and to pose.
 void use_model(const fs::path& path) {
   const Scene scene = read_model(path, context());
   for (const ObjectId id : scene.objects()) {
@@ -54,7 +67,9 @@ void use_model(const fs::path& path) {
   write_model(scene, path.parent_path() / outputs[file_size(path) % std::size(outputs)], {},
               context());
   for (const ObjectId id : scene.objects()) {
-    if (scene[id].geometry) (void)scene[id].geometry.surface(context());
+    if (!scene[id].geometry) continue;
+    (void)scene[id].geometry.surface(context());
+    pose(scene, id);
   }
 }
 

@@ -35,14 +35,15 @@ class Writer {
       renumber_cloth(object, place_of);
       objects.push_back(encode(object));
     }
-    manifest_ = {{"objects", std::move(objects)},
-                 {"geometries", std::move(geometries_.entries)},
-                 {"images", std::move(images_.entries)},
-                 {"paintings", std::move(paintings_.entries)},
-                 {"sources", std::move(sources_.entries)},
-                 {"arrays", std::move(array_table_)},
-                 {"view", encode(project.view)}};
-    manifest_["bookmarks"] = encode(std::vector(scene.bookmarks.begin(), scene.bookmarks.end()));
+    manifest_ = {
+        {"objects", std::move(objects)},
+        {"geometries", std::move(geometries_.entries)},
+        {"images", std::move(images_.entries)},
+        {"paintings", std::move(paintings_.entries)},
+        {"sources", std::move(sources_.entries)},
+        {"arrays", std::move(array_table_)},
+        {"view", encode(project.view)},
+        {"bookmarks", encode(std::vector(scene.bookmarks.begin(), scene.bookmarks.end()))}};
   }
 
   void write(const std::filesystem::path& path) const {
@@ -52,7 +53,7 @@ class Writer {
   template <class T, class... Width>
   void operator()(const char* key, const T& member, Width... width) {
     Json value = encode(member, width...);
-    if (!value.is_null()) (*record_)[key] = std::move(value);
+    if (!value.is_null()) gltf::make_field(*record_, key) = std::move(value);
   }
 
  private:
