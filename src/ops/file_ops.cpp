@@ -6,6 +6,7 @@
 #include "moulage/ops/operation.h"
 #include "moulage/ops/workbench.h"
 #include "moulage/scene/census.h"
+#include "moulage/scene/hidden.h"
 
 namespace moulage::ops {
 namespace {
@@ -50,14 +51,10 @@ bool may_name_objects(const Value& args) {
 }
 
 /// Levels of detail are hidden only so that one shows at a time, and a glTF loses nothing.
-void leave_out_hidden(Scene& scene, const Context& context) {
-  for (const ObjectId id : scene.objects()) {
-    if (!scene.contains(id) || scene[id].visible || hidden_by_gltf(scene[id])) continue;
-    const std::string_view name = scene[id].name;
-    if (name.substr(0, name.find_last_not_of("0123456789") + 1).ends_with("_LOD")) continue;
-    context.warn(text("\"{}\" is hidden, so it is left out", name));
-    scene.remove(id);
-  }
+bool is_exported_hidden(const Object& object) {
+  const std::string_view name = object.name;
+  return hidden_by_gltf(object) ||
+         name.substr(0, name.find_last_not_of("0123456789") + 1).ends_with("_LOD");
 }
 
 void export_model(Step& step) {
@@ -68,7 +65,7 @@ void export_model(Step& step) {
     scene.edit(id).visible = true;
     scene = scene.only(id);
   }
-  if (!step.args["hidden"].boolean()) leave_out_hidden(scene, step.context);
+  if (!step.args["hidden"].boolean()) leave_out_hidden(scene, step.context, &is_exported_hidden);
   if (scene.objects().empty()) fail("the scene is empty; add, import or show something first");
   WriteOptions options{.axes = {step.args["up"].text() == "z", 1 / step.args["unit"].number()}};
   if (const Value tangents = step.args["tangents"]) options.tangents = tangents.boolean();

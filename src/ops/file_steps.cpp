@@ -5,6 +5,7 @@
 #include "moulage/core/error.h"
 #include "moulage/formats/model_file.h"
 #include "moulage/ops/session.h"
+#include "moulage/scene/hidden.h"
 
 namespace moulage::ops {
 
@@ -43,11 +44,7 @@ void FileSteps::write(const Scene& scene, const fs::path& path) {
 void FileSteps::make_asset(const fs::path& input, const FileAxes& axes, const Call& call,
                            const fs::path& output) {
   Scene scene = read(input, axes, 0.05);
-  for (const ObjectId id : scene.objects()) {
-    if (!scene.contains(id) || scene[id].visible) continue;
-    context_.warn(text("\"{}\" is hidden, so it is left out", scene[id].name));
-    scene.remove(id);
-  }
+  leave_out_hidden(scene, context_, [](const Object& /*object*/) { return false; });
   write(apply(std::move(scene), call), output);
 }
 
