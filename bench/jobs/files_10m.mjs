@@ -1,4 +1,4 @@
-// Reading and writing one mesh of two spheres, 10.5M triangles in all.
+// The same as `files`, on one mesh of two spheres.
 import path from 'node:path';
 import { fileRows } from '../file_rows.mjs';
 import { runSteps, scratch, sphereFile } from '../tools.mjs';

@@ -1,5 +1,6 @@
-// Every operation, through the program, at a usual size and at ten times that. SWEEPS=rod,crowd runs
-// only those.
+// Every operation through the program, on inputs that nothing is tuned to (`bench/sweeps.mjs`),
+// beside ten times its time on a tenth of the input. A ratio of 1x is linear growth. Steps under
+// 20 ms are not listed. `SWEEPS=rod,crowd` runs only those.
 import { sweeps } from '../sweeps.mjs';
 import { runSteps } from '../tools.mjs';
 
@@ -22,7 +23,7 @@ export default function operations() {
   const chosen = Object.entries(sweeps).filter(([name]) => process.env.SWEEPS?.split(',').includes(name) ?? true);
   return chosen.flatMap(([, { size, what, steps }]) => {
     const [small, large] = [timed(steps(size)), timed(steps(10 * size))];
-    return [...large].map(([label, ours]) => ({
+    return [...large].filter(([, ms]) => ms >= 20).map(([label, ours]) => ({
       work: `${label}, ${(10 * size).toLocaleString('en')} ${what}`,
       unit: 'ms',
       ours,

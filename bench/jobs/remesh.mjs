@@ -1,4 +1,5 @@
-// The voxel remesh of a unit sphere of 1.3M triangles, which makes about 750k vertices.
+// The voxel remesh of a unit sphere of 1.3M triangles, which makes about 750k vertices. Blender 4.3
+// is slower at it than 3.4.
 import path from 'node:path';
 import { blender, runSteps, scratch, sphereFile } from '../tools.mjs';
 

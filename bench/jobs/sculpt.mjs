@@ -1,4 +1,6 @@
-// Brushes on the sphere of 1.3M triangles, beside Blender 4.3 and three.js, with two threads.
+// Brushes on a unit sphere of 1.3M triangles. A stroke is 200 dabs, and each figure is the best of
+// three strokes. Ours include normals, bounds and the copies that undo needs. Blender's leave out
+// normals and the ray cast. Dynamic detail is on 82k triangles, at radius 0.2 and edge 0.005.
 import { blender, native, nodePeer, sphereFile } from '../tools.mjs';
 
 const peer = 'Blender 4.3';

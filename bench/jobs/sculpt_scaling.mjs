@@ -1,5 +1,5 @@
-// What a dab costs on a tiny and a huge mesh, with every brush, and on an irregular mesh. The "peer"
-// is our own plain case, so a target under 1x is the most that the other case may fall behind.
+// What a dab costs on a tiny and a huge mesh, with every brush, and on an irregular mesh. Each stands
+// beside our own plain case, so a target under 1x is the most that it may fall behind.
 import fs from 'node:fs';
 import path from 'node:path';
 import { corpus, native, sphereFile } from '../tools.mjs';
