@@ -36,8 +36,9 @@ inline std::vector<std::string> words_after(CLI::App& program, std::span<char*> 
     const std::string name = command->get_name() == "cloth" ? "render" : command->get_name();
     for (const ops::Operation& operation : ops::operations()) {
       for (const ops::Field& field : operation.fields) {
-        if (operation.name != name || field.type != ops::Field::Type::Choice) continue;
-        if (option_name(field) == before.back()) words = field.choices;
+        if (operation.name != name || option_name(field) != before.back()) continue;
+        const ops::Field& first = field.type == ops::Field::Type::Either ? field.parts[0] : field;
+        if (first.type == ops::Field::Type::Choice) words = first.choices;
       }
     }
   }
