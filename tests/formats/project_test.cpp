@@ -216,6 +216,7 @@ TEST_F(Projects, RefuseContentsThatDoNotFit) {
   EXPECT_ERROR("its width is 0", with("/geometries/0/mesh/attributes/0/width", 0));
   EXPECT_ERROR("8 bytes for 3 × 1 pixels", with("/images/0/width", 3));
   EXPECT_ERROR("has 6 tiles, and needs 12", with("/paintings/0/layers/0/height", 200));
+  EXPECT_ERROR("must be o and g lines", with("/sources/1/obj/statements/0/text", ""));
 }
 
 TEST_F(Projects, RefuseOrSafelySculptAnyChangedIndex) {

@@ -266,8 +266,15 @@ class Reader {
 
   std::shared_ptr<const Source> read_source(const Json& entry) {
     if (has(entry, "gltf")) return read_gltf(field(entry, "gltf"));
-    return std::make_shared<const formats::ObjGroups>(
-        decoded<formats::ObjGroups>(field(entry, "obj")));
+    auto groups = decoded<formats::ObjGroups>(field(entry, "obj"));
+    size_t face = 0;
+    for (const formats::ObjMarker& each : groups.statements) {
+      const bool is_group = each.text.starts_with("o ") || each.text.starts_with("g ");
+      if (!is_group || std::exchange(face, each.face) > each.face) {
+        fail("its OBJ statements must be o and g lines, in order");
+      }
+    }
+    return std::make_shared<const formats::ObjGroups>(std::move(groups));
   }
 
   std::shared_ptr<const Source> read_gltf(const Json& entry) {
