@@ -1,7 +1,6 @@
 #include "files.h"
 
 #include <QAbstractButton>
-#include <QCoreApplication>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QSettings>
@@ -27,7 +26,7 @@ QStringList Files::recent() {
 }
 
 QString Files::examples_folder() {
-  return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/moulage/examples");
+  return QDir::cleanPath(QFile::symLinkTarget("/proc/self/exe") + "/../../share/moulage/examples");
 }
 
 void Files::remember(const QString& path) {

@@ -65,7 +65,9 @@ void export_model(Step& step) {
     scene.edit(id).visible = true;
     scene = scene.only(id);
   }
-  if (!step.args["hidden"].boolean()) leave_out_hidden(scene, step.context, &is_exported_hidden);
+  if (!step.args["hidden"].boolean()) {
+    leave_out_hidden(scene, step.context, std::cref(is_exported_hidden));
+  }
   if (scene.objects().empty()) fail("the scene is empty; add, import or show something first");
   WriteOptions options{.axes = {step.args["up"].text() == "z", 1 / step.args["unit"].number()}};
   if (const Value tangents = step.args["tangents"]) options.tangents = tangents.boolean();
