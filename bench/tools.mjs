@@ -37,7 +37,8 @@ export const peaks = new Map();
 export function launch(command, args) {
   const [words, file] = [args.map(String), path.join(scratch, 'peak')];
   const output = execFileSync('time', ['-f', '%M', '-o', file, command, ...words], { encoding: 'utf8', stdio: 'pipe' });
-  const name = path.basename(words.find((word) => /\.(mjs|py)$/.test(word)) ?? command);
+  const isWrapped = command === 'env';
+  const name = path.basename(words.find((word) => (isWrapped ? /^[^=]+$/ : /\.(mjs|py)$/).test(word)) ?? command);
   peaks.set(name, Math.max(peaks.get(name) ?? 0, Number(fs.readFileSync(file, 'utf8')) * 1024e-6));
   return output;
 }

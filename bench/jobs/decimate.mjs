@@ -1,5 +1,7 @@
-// Five kinds of mesh, from about 1M triangles to 10k. Distance is the mean from the result to the
-// source, in millionths of the source's diagonal.
+// Five meshes of 0.86 to 1M triangles, from `bench/kinds.cpp`, to 10,000: a sculpted Spot, a
+// machined part, a drape, a plant of thin parts and a noisy scan. Distance is the mean from the
+// result to the source, in millionths of its diagonal. A backward face is one that faces against
+// the nearest point of the source.
 import path from 'node:path';
 import { blender, kindFile, kinds, native, runSteps, scratch } from '../tools.mjs';
 

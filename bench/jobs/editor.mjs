@@ -1,4 +1,6 @@
-// What the editor adds to a dab, and to a draw, on whatever device the machine has.
+// What Studio adds to a clay dab on a unit sphere. A pointer event is the ray cast, the dab and the
+// upload. The ring is laid on the surface once a frame. With a GPU, frames are also timed beside a
+// bare indexed draw.
 import { native } from '../tools.mjs';
 
 /** @returns {import('../tools.mjs').Row[]} */

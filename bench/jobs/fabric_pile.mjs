@@ -1,4 +1,4 @@
-// A sheet that falls into a pile on itself, beside Blender's cloth, which takes over a minute.
+// A sheet falls on edge into a pile on itself, for 120 frames. None of ours has a crossing.
 import { fabric } from '../fabric_rows.mjs';
 import { blender } from '../tools.mjs';
 

@@ -1,4 +1,6 @@
-// The npm package in Node, beside three.js's Sculptor and Jolt's soft body. All run on one thread.
+// The npm package in Node 24, on one thread like its peers. A dab on 1.3M triangles includes its
+// ray cast and `update()`, and the first stroke pays for compiling, in both. The cloth is that of
+// `fabric`, without self-collision.
 import { checkFabricRun } from '../fabric_rows.mjs';
 import { buildPackage, nodePeer, sphereFile } from '../tools.mjs';
 

@@ -1,4 +1,6 @@
-// Soft round dabs on a canvas and on a mesh, beside libmypaint's on a flat surface.
+// Soft round dabs, blended into their tiles, in millions of pixels a second (πr² a dab). The mesh's
+// figures include laying the path on it. libmypaint 1.6 is on a flat 2048², at its best of one and
+// two threads and of three batch sizes.
 import { execSync } from 'node:child_process';
 import path from 'node:path';
 import { measure, native, root, scratch } from '../tools.mjs';

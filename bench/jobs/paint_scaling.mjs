@@ -1,4 +1,6 @@
-// What a larger texture, more layers and more canvases cost, each beside the plain case.
+// A pen's event of four dabs, through to the GPU's texture, and a click. Each stands beside our own
+// plain case, so a target under 1x is the most that it may fall behind. Every layer has paint under
+// the stroke, and the blend modes above the brush include overlay and add.
 import { native } from '../tools.mjs';
 
 /** @returns {import('../tools.mjs').Row[]} */

@@ -1,4 +1,4 @@
-// One 1280x720 picture with the default shader, on whatever device the machine has.
+// A 1280x720 `pbr` picture, from a scene in memory to pixels, on whatever device the machine has.
 import fs from 'node:fs';
 import path from 'node:path';
 import { corpus, native } from '../tools.mjs';

@@ -1,5 +1,6 @@
-// The Springs model beside the plain scalar version in the tests: the mean of the five classic
-// scenes, and the one that gains least.
+// The Springs model beside the plain scalar version in `tests/cloth/plain_springs.h`: the mean of
+// the five classic scenes, and the one that gains least. The small grid is too small to share
+// between threads.
 import { native } from '../tools.mjs';
 
 /** @typedef {{ scene: string, plain_ms: number, ms: number }} Timing */

@@ -1,4 +1,6 @@
-// Tangents on real models and on meshes of up to a million triangles.
+// Real models, and tori of up to a million triangles. Each figure is the best of repeated calls,
+// and those in Node 24 include copying in and out. meshoptimizer 1.3 runs in its compatible mode,
+// which is not exact.
 import fs from 'node:fs';
 import path from 'node:path';
 import { collapsed, fan, model, torus } from '../tangent_meshes.mjs';

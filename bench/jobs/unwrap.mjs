@@ -1,4 +1,5 @@
-// The atlas of each of five kinds of mesh, decimated to 10k triangles, for 2048 texels a side.
+// The results of `decimate`, unwrapped for 2048 texels with a gutter of 2. The peer is xatlas, in
+// WebAssembly on one thread.
 import path from 'node:path';
 import { kindFile, kinds, nodePeer, runSteps, scratch } from '../tools.mjs';
 
