@@ -55,7 +55,6 @@ class BitSet {
 void find_offsets(const Points& points, const SpatialHash& hash, double reach, PointRange range,
                   std::vector<std::vector<int32_t>>& offsets) {
   using Cell = SpatialHash::Cell;
-  constexpr ptrdiff_t vectors = block_size / lanes;
   const Real reach_squared = all(reach * reach);
   BitSet found(points.count);
   for (ptrdiff_t first = range.begin; first < range.end; first += block_size) {

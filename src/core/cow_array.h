@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <vector>
 
 #include "moulage/core/buffer.h"
@@ -22,9 +23,20 @@ class CowArray {
     }
   }
 
+  /// 0, 1, 2 and so on, which take no memory until they are written.
+  [[nodiscard]] static CowArray counting(size_t size) {
+    CowArray array;
+    array.chunks_.resize((size + chunk_size - 1) / chunk_size);
+    array.size_ = size;
+    return array;
+  }
+
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  T operator[](size_t i) const { return chunks_[i / chunk_size][i % chunk_size]; }
+  T operator[](size_t i) const {
+    const T* chunk = chunks_[i / chunk_size].get();
+    return chunk ? chunk[i % chunk_size] : static_cast<T>(i);
+  }
 
   /// Replaces each index by the value at it.
   void look_up(std::span<T> indices) const {
@@ -35,8 +47,7 @@ class CowArray {
     std::shared_ptr<T[]>& chunk = chunks_[i / chunk_size];
     if (chunk.use_count() != 1) {
       auto copy = std::make_shared<T[]>(chunk_size);
-      std::copy_n(chunk.get(), std::min(chunk_size, size_ - i / chunk_size * chunk_size),
-                  copy.get());
+      copy_chunk(i - i % chunk_size, copy.get());
       chunk = std::move(copy);
     }
     chunk[i % chunk_size] = value;
@@ -50,10 +61,7 @@ class CowArray {
 
   [[nodiscard]] Buffer<T> flat() const {
     std::vector<T> values(size_);
-    for (size_t first = 0; first < size_; first += chunk_size) {
-      std::copy_n(chunks_[first / chunk_size].get(), std::min(chunk_size, size_ - first),
-                  values.data() + first);
-    }
+    for (size_t first = 0; first < size_; first += chunk_size) copy_chunk(first, &values[first]);
     return values;
   }
 
@@ -61,7 +69,7 @@ class CowArray {
   [[nodiscard]] size_t bytes_beyond(const CowArray& other) const {
     size_t bytes = chunks_.size() * sizeof(chunks_[0]);
     for (size_t i = 0; i < chunks_.size(); ++i) {
-      if (i >= other.chunks_.size() || chunks_[i] != other.chunks_[i])
+      if (chunks_[i] && (i >= other.chunks_.size() || chunks_[i] != other.chunks_[i]))
         bytes += chunk_size * sizeof(T);
     }
     return bytes;
@@ -70,8 +78,17 @@ class CowArray {
  private:
   static constexpr size_t chunk_size = 1024;
 
+  void copy_chunk(size_t first, T* to) const {
+    const size_t count = std::min(chunk_size, size_ - first);
+    if (const T* chunk = chunks_[first / chunk_size].get()) {
+      std::copy_n(chunk, count, to);
+    } else {
+      std::iota(to, to + count, static_cast<T>(first));
+    }
+  }
+
   std::shared_ptr<Buffer<T>> base_;
-  std::vector<std::shared_ptr<T[]>> chunks_;
+  std::vector<std::shared_ptr<T[]>> chunks_;  ///< Null where each value is its own index
   size_t size_ = 0;
 };
 

@@ -21,6 +21,7 @@ using Tag = hn::CappedTag<double, block_size>;
 using Real = hn::Vec<Tag>;
 using Truth = hn::Mask<Tag>;
 inline constexpr uint32_t lanes = hn::MaxLanes(Tag());
+inline constexpr uint32_t vectors = block_size / lanes;
 
 using Real3 = Triple<Real>;
 
@@ -46,6 +47,18 @@ HWY_INLINE void store(const Real3& value, Vec3Block& block, uint32_t lane) {
 HWY_INLINE Truth truth(uint8_t bits, uint32_t lane) {
   const uint8_t padded[8] = {static_cast<uint8_t>(bits >> lane)};
   return hn::LoadMaskBits(Tag(), padded);
+}
+
+/// The reverse, for a whole block.
+HWY_INLINE uint8_t bits_of(const Truth (&truths)[vectors]) {
+  if constexpr (vectors == 1) return hn::BitsFromMask(Tag(), truths[0]);
+  constexpr hn::RebindToUnsigned<Tag> words;
+  alignas(64) static constexpr uint64_t bits[block_size] = {1, 2, 4, 8, 16, 32, 64, 128};
+  auto sum = hn::Zero(words);
+  for (uint32_t i = 0; i < vectors; ++i) {
+    sum |= hn::IfThenElseZero(hn::RebindMask(words, truths[i]), hn::Load(words, bits + i * lanes));
+  }
+  return hn::ReduceSum(words, sum);
 }
 
 HWY_INLINE Real3 operator*(const Mat3& m, const Real3& v) {
@@ -100,7 +113,7 @@ class Neighbourhood {
     prefetch(std::span(stencil.rows));
 
     thread_local std::vector<Vec3> scratch;
-    const size_t count = stencil.first_halo + stencil.halo.size();
+    const size_t count = stencil.local_count();
     if (scratch.size() < count + block_size) scratch.resize(count + block_size);
     points_ = scratch.data();
 
@@ -127,7 +140,7 @@ class Neighbourhood {
                              : gather(wide_rows_[row].data() + lane);
   }
 
- private:
+  /// The positions of a vector's worth of local numbers.
   template <class Local>
   [[nodiscard]] HWY_INLINE Real3 gather(const Local* locals) const {
     const double* xy = &points_->x;
@@ -137,6 +150,7 @@ class Neighbourhood {
             hn::InterleaveUpper(Tag(), even_yz, odd_yz)};
   }
 
+ private:
   /// Two adjacent numbers from each of every other point.
   template <class D, class Local>
   static HWY_INLINE hn::Vec<D> pairs(D tag, const double* from, const Local* locals) {
@@ -149,7 +163,7 @@ class Neighbourhood {
     }
   }
 
-  const Stencil::Row<uint16_t>* rows_;
+  const Stencil::Row<uint8_t>* rows_;
   const Stencil::Row<uint32_t>* wide_rows_;
   Vec3* points_;
 };

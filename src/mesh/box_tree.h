@@ -25,6 +25,14 @@ class BoxTree {
   /// Adds item size().
   void add(const Box& box);
 
+  struct Near {
+    double distance_squared;  ///< To its box
+    uint32_t item;
+  };
+  /// The items whose boxes are nearer to the point than that, in no order. They lie in `scratch`.
+  [[nodiscard]] std::span<Near> find_near(const Vec3& point, double distance_squared,
+                                          std::vector<Near>& scratch) const;
+
   /// Calls visit(item) for each item whose box, and every box above it, is `wanted`.
   template <class Wanted, class Visit>
   void for_each(const Wanted& wanted, const Visit& visit) const {
@@ -68,11 +76,10 @@ class BoxTree {
 
   uint32_t build(std::span<Entry> entries, std::span<const Box> boxes);
   uint32_t join(uint32_t first, uint32_t second);
-  void refit_below(uint32_t index);
+  void refit_above(uint32_t index);
 
   std::vector<Node> nodes_;
   std::vector<uint32_t> node_of_item_;
-  std::vector<uint8_t> stale_;
   uint32_t root_ = 0;
   size_t built_size_ = 0;
 };

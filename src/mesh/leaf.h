@@ -24,6 +24,17 @@ template <class Visit>
   for (; blocks != 0; blocks &= blocks - 1) visit(static_cast<uint32_t>(std::countr_zero(blocks)));
 }
 
+/// Some of a leaf's points.
+struct PointSet {
+  BlockSet blocks = 0;                      ///< Those that hold any
+  std::array<uint8_t, max_blocks> lanes{};  ///< For each block, a bit for each of its points
+
+  void add(uint32_t block, uint8_t its_lanes) {
+    blocks |= BlockSet{its_lanes != 0} << block;
+    lanes[block] |= its_lanes;
+  }
+};
+
 struct alignas(64) NumberBlock {
   double at[block_size];
 };

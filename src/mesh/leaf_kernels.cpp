@@ -41,24 +41,36 @@ Box leaf_bounds(const Leaf& leaf, const Stencil& stencil, const Neighbourhood& a
           {hn::ReduceMax(tag, high.x), hn::ReduceMax(tag, high.y), hn::ReduceMax(tag, high.z)}};
 }
 
+/// A loop's area vector, Σ aᵢ × aᵢ₊₁, is also Σ aᵢ × (aᵢ₊₁ − aᵢ₋₁) over even i: half the products.
+template <class Row>
+HWY_INLINE void sum_loops(const Neighbourhood& around, const Vec3Block& centers, const Row* rows,
+                          uint32_t steps, Vec3Block& areas) {
+  for (uint32_t lane = 0; lane < block_size; lane += lanes) {
+    const Real3 center = load(centers, lane), last = around.gather(&rows[steps - 1][lane]);
+    Real3 sum = all(Vec3(0)), before = last;
+#pragma GCC unroll 2
+    for (uint32_t row = 0; row + 2 != steps; row += 2) {
+      const Real3 after = around.gather(&rows[row + 1][lane]);
+      sum = sum + cross(around.gather(&rows[row][lane]) - center, after - before);
+      before = after;
+    }
+    store(sum + cross(around.gather(&rows[steps - 2][lane]) - center, last - before), areas, lane);
+  }
+}
+
 Box refresh_leaf(const Surface& surface, uint32_t leaf, const Stencil& stencil, BlockSet blocks,
                  Vec3Block* normals) {
   const Neighbourhood around(surface, leaf, stencil);
   const Vec3Block* positions = surface.leaf(leaf).positions();
-  // A loop's area vector, Σ aᵢ × aᵢ₊₁, is also Σ aᵢ × (aᵢ₊₁ − aᵢ₋₁) over even i: half the products.
   for (BlockSet left = blocks; left != 0; left &= left - 1) {
     const int block = std::countr_zero(left);
-    const uint32_t begin = stencil.first_row[block], end = stencil.first_row[block + 1];
-    for (uint32_t lane = 0; lane < block_size; lane += lanes) {
-      const Real3 center = load(positions[block], lane), last = around.gather(end - 1, lane);
-      Real3 sum = all(Vec3(0)), before = last;
-      for (uint32_t row = begin; row + 2 != end; row += 2) {
-        const Real3 after = around.gather(row + 1, lane);
-        sum = sum + cross(around.gather(row, lane) - center, after - before);
-        before = after;
-      }
-      store(sum + cross(around.gather(end - 2, lane) - center, last - before), normals[block],
-            lane);
+    const uint32_t first = stencil.first_row[block], steps = stencil.first_row[block + 1] - first;
+    if (stencil.rows.empty()) {
+      sum_loops(around, positions[block], &stencil.wide_rows[first], steps, normals[block]);
+    } else if (steps == 6) {  // The usual length, which then needs no loop
+      sum_loops(around, positions[block], &stencil.rows[first], 6, normals[block]);
+    } else {
+      sum_loops(around, positions[block], &stencil.rows[first], steps, normals[block]);
     }
   }
   // In a loop of their own, the slow roots and divisions overlap.

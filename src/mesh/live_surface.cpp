@@ -1,6 +1,7 @@
 #include "moulage/mesh/live_surface.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -15,23 +16,16 @@ LiveSurface::LiveSurface(Surface surface, const Context& context) : surface_(std
 }
 
 void LiveSurface::edit(std::span<const uint32_t> leaves, const Context& context,
-                       FunctionRef<BlockSet(size_t, Leaf&)> change) {
-  struct Job {
-    Leaf* leaf;
-    BlockSet moved;
-  };
-  std::vector<Job> jobs(leaves.size());
+                       FunctionRef<PointSet(size_t, Leaf&)> change) {
+  std::vector<Leaf*> edited(leaves.size());
   for (size_t i = 0; i < leaves.size(); ++i) {
-    jobs[i].leaf = &surface_.edit_leaves().edit(leaves[i]);
+    edited[i] = &surface_.edit_leaves().edit(leaves[i]);
     mark_dirty(leaves[i]);
   }
-  context.parallel_each(jobs.size(), grain(jobs.size()),
-                        [&](size_t i) { jobs[i].moved = change(i, *jobs[i].leaf); });
-  for (size_t i = 0; i < leaves.size(); ++i) {
-    if (i + 8 < leaves.size()) __builtin_prefetch(&stencil(leaves[i + 8]).links);
-    if (i + 4 < leaves.size()) __builtin_prefetch(stencil(leaves[i + 4]).links.data());
-    if (jobs[i].moved != 0) mark_moved(leaves[i], jobs[i].moved);
-  }
+  std::vector<PointSet> moved(leaves.size());
+  context.parallel_each(leaves.size(), grain(leaves.size()),
+                        [&](size_t i) { moved[i] = change(i, *edited[i]); });
+  mark_moved(leaves, moved);
   refresh(context);
 }
 
@@ -58,13 +52,20 @@ void LiveSurface::restore(Surface surface, const Context& context) {
     if (i < is_dirty_.size()) mark_dirty(i);
   });
   rebuild(reshaped, context);
-  for (const uint32_t leaf : moved) mark_moved(leaf, surface_.leaf(leaf).all_blocks());
+  std::vector<PointSet> points(moved.size());
+  for (size_t i = 0; i < moved.size(); ++i) {
+    points[i].blocks = surface_.leaf(moved[i]).all_blocks();
+    points[i].lanes.fill(0xff);
+  }
+  mark_moved(moved, points);
   refresh(context);
 }
 
 std::vector<uint32_t> LiveSurface::take_dirty() {
   for (const uint32_t leaf : dirty_leaves_) is_dirty_[leaf] = 0;
-  return std::exchange(dirty_leaves_, {});
+  std::vector<uint32_t> dirty = dirty_leaves_;
+  dirty_leaves_.clear();
+  return dirty;
 }
 
 void LiveSurface::search_faces(FunctionRef<double(const Box&)> distance, const double& limit,
@@ -127,21 +128,66 @@ void LiveSurface::rebuild(std::span<const uint32_t> leaves, const Context& conte
   }
 }
 
-void LiveSurface::mark_moved(uint32_t leaf, BlockSet blocks) {
-  const Stencil& around = stencil(leaf);
-  BlockSet adjacent = blocks;
-  if (blocks != (BlockSet{1} << around.first_halo / block_size) - 1) {
-    for_each_block(blocks, [&](uint32_t block) { adjacent |= around.adjacent_blocks[block]; });
-  }
-  mark_stale(leaf, adjacent);
-  for (const Stencil::Link& link : around.links) {
-    if (link.ours & blocks) mark_stale(link.leaf, link.theirs);
+void LiveSurface::mark_moved(std::span<const uint32_t> leaves, std::span<const PointSet> moved) {
+  for (size_t i = 0; i < leaves.size(); ++i) mark_stale(leaves[i], moved[i].blocks);
+  for (size_t i = 0; i < leaves.size(); ++i) {
+    if (i + 8 < leaves.size()) __builtin_prefetch(&stencil(leaves[i + 8]).links);
+    if (i + 4 < leaves.size()) __builtin_prefetch(stencil(leaves[i + 4]).links.data());
+    if (moved[i].blocks != 0) mark_neighbours(leaves[i], moved[i]);
   }
 }
 
-void LiveSurface::mark_stale(uint32_t leaf, BlockSet blocks) {
-  if (blocks != 0 && stale_blocks_[leaf] == 0) stale_leaves_.push_back(leaf);
-  stale_blocks_[leaf] |= blocks;
+void LiveSurface::mark_neighbours(uint32_t leaf, const PointSet& moved) {
+  // Only at the rim of what moved can a loop lead to a block that is not stale yet.
+  const Stencil& around = stencil(leaf);
+  const uint32_t blocks = around.first_halo / block_size;
+  const BlockSet fresh = ~stale_blocks_[leaf] & ((BlockSet{1} << blocks) - 1);
+  BlockSet rim = 0;
+  for_each_block(fresh, [&](uint32_t block) { rim |= around.adjacent_blocks[block]; });
+  for (const Stencil::Link& link : around.links) {
+    rim |= (link.theirs & ~stale_blocks_[link.leaf]) != 0 ? link.ours : 0;
+  }
+  rim &= moved.blocks;
+  if (rim == 0) return;
+
+  // The loops of points that stayed write to a second half, which is cheaper than a branch.
+  const auto count = static_cast<uint32_t>(around.local_count());
+  reached_.assign(2 * size_t{count}, 0);
+  uint8_t* const reached = reached_.data();
+  around.with_rows([&](const auto* rows) {
+    for_each_block(rim, [&](uint32_t block) {
+      const auto *begin = rows + around.first_row[block], *end = rows + around.first_row[block + 1];
+      const uint32_t stayed = ~uint32_t{moved.lanes[block]};
+      uint8_t* halves[block_size];
+#pragma GCC unroll 8
+      for (uint32_t i = 0; i < block_size; ++i)
+        halves[i] = reached + size_t{stayed >> i & 1} * count;
+      for (const auto* row = begin; row != end; ++row) {
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < block_size; ++i) halves[i][(*row)[i]] = 1;
+      }
+    });
+  });
+
+  BlockSet own = 0;
+  for_each_block(fresh, [&](uint32_t block) {
+    uint64_t eight = 0;
+    std::memcpy(&eight, reached + size_t{block} * block_size, sizeof eight);
+    own |= BlockSet{eight != 0} << block;
+  });
+  mark_stale(leaf, own);
+  const uint8_t* flag = reached + around.first_halo;
+  for (const Slot slot : around.halo) {
+    mark_stale(slot.leaf(), BlockSet{*flag++} << slot.index() / block_size);
+  }
+}
+
+inline void LiveSurface::mark_stale(uint32_t leaf, BlockSet blocks) {
+  const BlockSet before = stale_blocks_[leaf];
+  if (before == 0 && blocks != 0) [[unlikely]] {
+    stale_leaves_.push_back(leaf);
+  }
+  stale_blocks_[leaf] = before | blocks;
 }
 
 void LiveSurface::mark_dirty(uint32_t leaf, BlockSet blocks) {

@@ -30,9 +30,9 @@ class LiveSurface {
   [[nodiscard]] const BoxTree& tree() const { return tree_; }
 
   /// Calls change(i, leaf) for each of `leaves`, in parallel. It may write that leaf's points and
-  /// must read no other leaf's. It returns the blocks in which it moved points.
+  /// must read no other leaf's. It returns the points that it moved.
   void edit(std::span<const uint32_t> leaves, const Context& context,
-            FunctionRef<BlockSet(size_t, Leaf&)> change);
+            FunctionRef<PointSet(size_t, Leaf&)> change);
 
   /// Lets `change` edit topology. It returns each leaf that it added, or whose members it renewed.
   void edit_topology(const Context& context, FunctionRef<std::vector<uint32_t>(Surface&)> change);
@@ -61,7 +61,8 @@ class LiveSurface {
   };
 
   void rebuild(std::span<const uint32_t> leaves, const Context& context);
-  void mark_moved(uint32_t leaf, BlockSet blocks);
+  void mark_moved(std::span<const uint32_t> leaves, std::span<const PointSet> moved);
+  void mark_neighbours(uint32_t leaf, const PointSet& moved);
   void mark_stale(uint32_t leaf, BlockSet blocks);
   void mark_dirty(uint32_t leaf, BlockSet blocks = 0);
   void refresh(const Context& context);
@@ -71,6 +72,7 @@ class LiveSurface {
   BoxTree tree_;
   std::vector<BlockSet> stale_blocks_;
   std::vector<uint32_t> stale_leaves_;
+  std::vector<uint8_t> reached_;  ///< Scratch memory for mark_neighbours()
   std::vector<uint8_t> is_dirty_;
   std::vector<uint32_t> dirty_leaves_;
 };

@@ -192,6 +192,7 @@ WeldedLeaves weld_into_leaves(std::span<const Vec3> positions, const Context& co
     std::erase_if(keyed, [&](Keyed each) { return point_of_vertex[each.point] != each.point; });
   }
 
+  if (keyed.size() == points.size()) point_of_vertex = std::vector<uint32_t>();
   points.resize(keyed.size());
   Partition partition(points, positions, context);
   partition.add_sorted(keyed, 0);

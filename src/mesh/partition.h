@@ -15,7 +15,7 @@ namespace moulage {
                                                           const Context& context);
 
 struct WeldedLeaves {
-  std::vector<uint32_t> point_of_vertex;  ///< As weld() gives it
+  std::vector<uint32_t> point_of_vertex;  ///< As weld() gives it, or empty if none coincide
   std::vector<uint32_t> points, ends;     ///< As partition_into_leaves() gives them
 };
 

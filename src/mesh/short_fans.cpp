@@ -65,7 +65,7 @@ bool ShortFans::trace(Stencil& stencil) const {
     if (!hn::AllFalse(tag, wrong)) return false;
     stencil.first_row[first / block_size + 1] = row;
   }
-  stencil.rows.assign(rows, rows + row);
+  stencil.set_rows<uint16_t>({rows, row});
   stencil.edge_lanes.assign(edge_lanes, edge_lanes + row);
   return true;
 }

@@ -18,16 +18,12 @@ class StencilBuilder {
     stencil.first_halo = first_halo_ = leaf.block_count() * block_size;
     const std::span<const uint32_t> corners = read_corners(surface, leaf_index, stencil);
     stencil.halo = halo_;
-    const bool narrow = first_halo_ + halo_.size() <= 0xffff;
-    if (!(narrow && surface.all_triangles() && ShortFans(corners, leaf.size()).trace(stencil))) {
+    const bool may_be_short = surface.all_triangles() && stencil.local_count() <= 0xffff;
+    if (!(may_be_short && ShortFans(corners, leaf.size()).trace(stencil))) {
       read_sectors(surface, leaf, corners);
-      trace_fans(leaf, narrow, stencil);
+      trace_fans(leaf, stencil);
     }
-    if (narrow) {
-      link_blocks(stencil.rows, stencil);
-    } else {
-      link_blocks(stencil.wide_rows, stencil);
-    }
+    stencil.with_rows([&](const auto* rows) { link_blocks(rows, stencil); });
   }
 
  private:
@@ -37,10 +33,6 @@ class StencilBuilder {
     uint32_t next, previous;
     uint32_t between = 0, between_count = 0;
     uint32_t earlier;  ///< The point's sector before this one, or no_index
-  };
-  struct Outside {
-    uint32_t corner = 0;
-    Slot slot;
   };
   struct Successor {
     uint32_t point = no_index;  ///< Whose fan this entry belongs to
@@ -70,37 +62,40 @@ class StencilBuilder {
     const std::span<uint32_t> locals(locals_.data(), corner_count);
     const bool all_triangles = surface.all_triangles();
     uint32_t* local = locals.data();
-    for (const uint32_t index : faces) {
-      if (all_triangles) {
-        *local++ = 3 * index;
-        *local++ = 3 * index + 1;
-        *local++ = 3 * index + 2;
-      } else {
+    if (all_triangles) {
+      for (const uint32_t index : faces) {
+        const size_t first = size_t{3} * index;
+        *local++ = tables.corners[first];
+        *local++ = tables.corners[first + 1];
+        *local++ = tables.corners[first + 2];
+      }
+    } else {
+      for (const uint32_t index : faces) {
         const CornerRange face = surface.face(index);
         for (uint32_t c = face.begin; c < face.end; ++c) *local++ = c;
       }
+      tables.corners.look_up(locals);
     }
-    tables.corners.look_up(locals);
-    tables.point_of_vertex.look_up(locals);
-    tables.slot_of_point.look_up(locals);
+    for (uint32_t& each : locals) each = tables.slot_of_point[tables.point_of_vertex[each]];
     // The few corners in the halo are set aside, without a branch that would often be mispredicted.
     outside_.resize(locals_.size());
-    Outside* outside = outside_.data();
+    uint32_t* outside = outside_.data();
+    const uint32_t first_slot = Slot::at(leaf, 0).bits;
     for (uint32_t i = 0; i < corner_count; ++i) {
-      const Slot slot{locals[i]};
-      *outside = {i, slot};
-      outside += slot.leaf() != leaf;
-      locals[i] = slot.index();
+      *outside = i;
+      outside += (locals[i] ^= first_slot) >= max_leaf_size;
     }
-    for (const Outside& each : std::span(outside_.data(), outside)) {
-      locals[each.corner] = halo_number(each.slot);
+    for (const uint32_t i : std::span(outside_.data(), outside)) {
+      locals[i] = halo_number({locals[i] ^ first_slot});
     }
 
     stencil.face_anchors.resize(faces.size());
     local = locals.data();
-    for (size_t i = 0; i < faces.size(); ++i) {
-      stencil.face_anchors[i] = *local < first_halo_ ? *local : Stencil::not_ours;
-      local += all_triangles ? 3 : surface.face(faces[i]).size();
+    const uint32_t first_halo = first_halo_;  // A byte's store might otherwise change it.
+    uint8_t* anchor = stencil.face_anchors.data();
+    for (const uint32_t face : faces) {
+      *anchor++ = *local < first_halo ? *local : Stencil::not_ours;
+      local += all_triangles ? 3 : surface.face(face).size();
     }
     return locals;
   }
@@ -140,7 +135,7 @@ class StencilBuilder {
     }
   }
 
-  void trace_fans(const Leaf& leaf, bool narrow, Stencil& stencil) {
+  void trace_fans(const Leaf& leaf, Stencil& stencil) {
     successor_.assign(first_halo_ + halo_.size(), {});
     row_count_ = 0;
     edge_lanes_.clear();
@@ -148,14 +143,7 @@ class StencilBuilder {
       add_block(block, stencil);
       stencil.first_row[block + 1] = row_count_;
     }
-    if (narrow) {
-      stencil.rows.resize(row_count_);
-      for (size_t row = 0; row < row_count_; ++row) {
-        std::ranges::copy(rows_[row], stencil.rows[row].begin());
-      }
-    } else {
-      stencil.wide_rows.assign(rows_.begin(), rows_.begin() + row_count_);
-    }
+    stencil.set_rows<uint32_t>({rows_.data(), row_count_});
     stencil.edge_lanes.assign(edge_lanes_.begin(), edge_lanes_.begin() + row_count_);
   }
 
@@ -242,18 +230,22 @@ class StencilBuilder {
   }
 
   template <class Row>
-  void link_blocks(const std::vector<Row>& rows, Stencil& stencil) {
+  void link_blocks(const Row* rows, Stencil& stencil) {
     // Which own blocks have each local point in their loops.
-    block_bits_.assign(first_halo_ + halo_.size(), 0);
+    block_bits_.assign(stencil.local_count(), 0);
     BlockSet* block_bits = block_bits_.data();
-    for (uint32_t block = 0; block < first_halo_ / block_size; ++block) {
-      const Row* end = rows.data() + stencil.first_row[block + 1];
-      for (const Row* row = rows.data() + stencil.first_row[block]; row != end; ++row) {
+    const uint32_t blocks = first_halo_ / block_size;
+    for (uint32_t block = 0; block < blocks; ++block) {
+      const Row* end = rows + stencil.first_row[block + 1];
+      for (const Row* row = rows + stencil.first_row[block]; row != end; ++row) {
+#pragma GCC unroll 8
         for (const uint32_t local : *row) block_bits[local] |= BlockSet{1} << block;
       }
     }
-    for (uint32_t point = 0; point < first_halo_; ++point) {
-      stencil.adjacent_blocks[point / block_size] |= block_bits_[point] | 1u << point / block_size;
+    for (uint32_t block = 0; block < blocks; ++block) {
+      BlockSet adjacent = BlockSet{1} << block;
+      for (uint32_t i = 0; i < block_size; ++i) adjacent |= block_bits[block * block_size + i];
+      stencil.adjacent_blocks[block] = adjacent;
     }
     stencil.links.reserve(8);
     for (size_t i = 0; i < halo_.size(); ++i) {
@@ -267,8 +259,7 @@ class StencilBuilder {
   uint32_t first_halo_ = 0;
   std::vector<Slot> halo_;
   IndexMap halo_numbers_;
-  std::vector<uint32_t> locals_, between_, uses_;
-  std::vector<Outside> outside_;
+  std::vector<uint32_t> locals_, outside_, between_, uses_;
   std::vector<Sector> sectors_;
   std::array<uint32_t, max_leaf_size + 1> last_sector_{}, fan_size_{}, most_steps_{};
   size_t row_count_ = 0;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <span>
 #include <vector>
 
 #include "moulage/mesh/surface.h"
@@ -36,8 +38,8 @@ struct Stencil {
   Stencil() = default;
   Stencil(const Surface& surface, uint32_t leaf);
 
-  /// An even number for each block. They are wide only where a halo is too large for 16 bits.
-  std::vector<Row<uint16_t>> rows;
+  /// An even number for each block. They are wide only where a halo is too large for bytes.
+  std::vector<Row<uint8_t>> rows;
   std::vector<Row<uint32_t>> wide_rows;
   std::array<uint32_t, max_blocks + 1> first_row{};
   /// For each row, a bit for each lane whose step is a neighbour across an edge, counted once.
@@ -52,6 +54,25 @@ struct Stencil {
 
   [[nodiscard]] Slot slot(uint32_t leaf, uint32_t local) const {
     return local < first_halo ? Slot::at(leaf, local) : halo[local - first_halo];
+  }
+
+  [[nodiscard]] size_t local_count() const { return first_halo + halo.size(); }
+
+  /// Fills `rows` or `wide_rows`, whichever the halo calls for.
+  template <class Local>
+  void set_rows(std::span<const Row<Local>> values) {
+    const auto fill = [&](auto& to) {
+      to.resize(values.size());
+      auto* row = to.data();
+      for (const Row<Local> value : values) std::copy_n(value.data(), block_size, row++->data());
+    };
+    local_count() <= 256 ? fill(rows) : fill(wide_rows);
+  }
+
+  /// Returns visit(a pointer to the first row), of whichever width.
+  template <class Visit>
+  [[gnu::always_inline]] auto with_rows(Visit&& visit) const {
+    return wide_rows.empty() ? visit(rows.data()) : visit(wide_rows.data());
   }
 
   /// Calls visit(local) for each neighbour of an own point across an edge.

@@ -20,13 +20,13 @@ std::span<const uint32_t> points_of(const WeldedLeaves& welded, size_t leaf) {
 
 /// For each vertex, the slot of its point.
 std::vector<uint32_t> find_slots(const WeldedLeaves& welded, const Context& context) {
-  std::vector<uint32_t> slots(welded.point_of_vertex.size());
+  std::vector<uint32_t> slots(std::max(welded.points.size(), welded.point_of_vertex.size()));
   context.parallel_each(welded.ends.size(), 64, [&](size_t leaf) {
     uint32_t index = 0;
     for (const uint32_t point : points_of(welded, leaf))
       slots[point] = Slot::at(leaf, index++).bits;
   });
-  for (size_t vertex = 0; welded.points.size() < slots.size() && vertex < slots.size(); ++vertex) {
+  for (size_t vertex = 0; vertex < welded.point_of_vertex.size(); ++vertex) {
     slots[vertex] = slots[welded.point_of_vertex[vertex]];
   }
   return slots;
@@ -100,7 +100,9 @@ Surface::Surface(const Mesh& mesh, const Context& context) {
   topology_ = std::make_shared<Topology>();
   topology_->corners = CowArray(mesh.corners);
   topology_->face_materials = CowArray(mesh.face_materials);
-  topology_->point_of_vertex = CowArray(Buffer(std::move(welded.point_of_vertex)));
+  topology_->point_of_vertex = welded.point_of_vertex.empty()
+                                   ? CowArray<uint32_t>::counting(mesh.vertex_count())
+                                   : CowArray(Buffer(std::move(welded.point_of_vertex)));
   topology_->slot_of_point = CowArray(Buffer(std::move(slots)));
   for (const Attribute& each : mesh.attributes) topology_->attributes.emplace_back(each.values);
   topology_->triangle_count = mesh.triangle_count();

@@ -9,21 +9,34 @@
 namespace moulage::sculpt {
 namespace {
 
+/// What it held is let go first, and its spare room is never touched.
+template <class Block>
+void make_room(std::vector<Block>& scratch, size_t blocks) {
+  if (scratch.capacity() < blocks) {
+    scratch = std::vector<Block>();
+    scratch.reserve(2 * blocks);
+  }
+  scratch.resize(std::max(scratch.size(), blocks));
+}
+
+/// `leaves` are those that the copy may reach.
 void find_nearest(const LiveSurface& surface, const Placement& placement, double radius,
-                  DabCopy& copy) {
+                  std::span<BoxTree::Near> leaves, DabCopy& copy) {
   double least = radius * radius;
   std::optional<Slot> nearest;
-  const auto distance = [&](const Box& box) {
-    return placement.least_distance_squared(box, copy.center) * (1 - 1e-9);
-  };
-  surface.tree().search(distance, least, [&](uint32_t leaf) {
+  // The nearest box goes first, since what it holds usually rules out the rest.
+  const auto first = std::ranges::min_element(leaves, {}, &BoxTree::Near::distance_squared);
+  if (first != leaves.end()) std::swap(*first, leaves[0]);
+  const double stretch = placement.least_stretch * placement.least_stretch * (1 - 1e-9);
+  for (const auto [to_box, leaf] : leaves) {
+    if (to_box * stretch > least) continue;
     const auto [far, index] =
         nearest_in_leaf({surface.surface().leaf(leaf), nullptr, placement}, copy.center);
     if (far < least || (far == least && nearest && leaf < nearest->leaf())) {
       least = far;
       nearest = Slot::at(leaf, index);
     }
-  });
+  }
   copy.nearest = nearest.value_or(Slot());
   copy.nearest_normal =
       nearest ? normalized(placement.normals * surface.normal(*nearest)) : Vec3(0);
@@ -34,14 +47,11 @@ void find_nearest(const LiveSurface& surface, const Placement& placement, double
 void Footprint::place(const LiveSurface& surface, const Placement& placement,
                       std::span<DabCopy> copies, double radius) {
   pairs_.clear();
+  const double reach = radius / placement.least_stretch;
   for (uint32_t copy = 0; copy < copies.size(); ++copy) {
-    const Vec3 center = copies[copy].center;
-    surface.tree().for_each(
-        [&](const Box& box) {
-          return placement.least_distance_squared(box, center) < radius * radius;
-        },
-        [&](uint64_t leaf) { pairs_.push_back(leaf << 32 | copy); });
-    find_nearest(surface, placement, radius, copies[copy]);
+    const auto leaves = surface.tree().find_near(copies[copy].center, reach * reach, near_);
+    for (const BoxTree::Near& leaf : leaves) pairs_.push_back(uint64_t{leaf.item} << 32 | copy);
+    find_nearest(surface, placement, radius, leaves, copies[copy]);
   }
   if (!std::ranges::is_sorted(pairs_)) std::ranges::sort(pairs_);
 
@@ -50,7 +60,7 @@ void Footprint::place(const LiveSurface& surface, const Placement& placement,
   patches_.clear();
   size_t blocks = 0;
   for (const uint64_t pair : pairs_) blocks += surface.surface().leaf(pair >> 32).block_count();
-  if (weights_.size() < blocks) weights_.resize(blocks + blocks / 4);
+  make_room(weights_, blocks);
   NumberBlock* weights = weights_.data();
   for (const uint64_t pair : pairs_) {
     const auto leaf = static_cast<uint32_t>(pair >> 32);
@@ -71,7 +81,7 @@ void Footprint::reserve_pulls(const Surface& surface) {
     first_pull_.push_back(blocks);
     blocks += surface.leaf(leaf).block_count();
   }
-  if (pulls_.size() < blocks) pulls_.resize(blocks + blocks / 4);
+  make_room(pulls_, blocks);
 }
 
 void Footprint::keep_connected(const LiveSurface& surface, std::span<const DabCopy> copies) {

@@ -31,6 +31,7 @@ class Footprint {
   void keep_connected(const LiveSurface& surface, std::span<const DabCopy> copies);
 
  private:
+  std::vector<BoxTree::Near> near_;
   std::vector<uint64_t> pairs_;
   std::vector<uint32_t> leaves_, first_patch_, first_pull_;
   std::vector<Patch> patches_;

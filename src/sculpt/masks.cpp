@@ -13,7 +13,7 @@ void edit_all(LiveSurface& surface, const Context& context, const Change& change
   std::iota(leaves.begin(), leaves.end(), 0);
   surface.edit(leaves, context, [&](size_t index, Leaf& leaf) {
     change(static_cast<uint32_t>(index), leaf);
-    return BlockSet{0};
+    return PointSet();
   });
 }
 

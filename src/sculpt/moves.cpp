@@ -68,6 +68,7 @@ HWY_INLINE Real3 brush_move(const Move& move, const DabCopy& copy, const Points&
   return {all(s * k) * w, all(0), all(0)};
 }
 
+/// Where several copies reach a leaf.
 HWY_INLINE Real3 combined_move(const Move& move, std::span<const Patch> patches, const Points& at) {
   Real3 sum = all(Vec3(0));
   Real weight_sum = all(0), largest = all(0);
@@ -78,7 +79,6 @@ HWY_INLINE Real3 combined_move(const Move& move, std::span<const Patch> patches,
     weight_sum = weight_sum + weight;
     largest = hn::Max(largest, weight);
   }
-  if (patches.size() == 1) return sum;
   return sum * hn::IfThenElseZero(weight_sum > all(0), largest / weight_sum);
 }
 
@@ -87,13 +87,33 @@ HWY_INLINE Real snapped_mask(Real mask) {
                         hn::IfThenElseZero(mask > all(1e-12), mask));
 }
 
-BlockSet apply_move(const Move& move, std::span<const Patch> patches, const LeafView& before,
+/// The moves of a whole block. With no store among them, its vectors share their set-up.
+HWY_INLINE void find_moves(const Move& move, std::span<const Patch> patches, Points at,
+                           Real3 (&changes)[vectors]) {
+  if (patches.size() > 1) {
+    for (Real3& change : changes) {
+      change = combined_move(move, patches, at);
+      at.lane += lanes;
+    }
+    return;
+  }
+  const Patch& patch = patches[0];
+#pragma GCC unroll 4
+  for (Real3& change : changes) {
+    change = brush_move(move, move.copies[patch.copy], at, load(patch.weights[at.block], at.lane));
+    at.lane += lanes;
+  }
+}
+
+PointSet apply_move(const Move& move, std::span<const Patch> patches, const LeafView& before,
                     const Stencil& stencil, const Vec3Block* pulls, Leaf& leaf) {
-  BlockSet blocks = 0, moved = 0;
+  BlockSet blocks = 0;
   for (const Patch& patch : patches) blocks |= patch.blocks;
-  if (blocks == 0) return 0;
+  PointSet moved;
+  if (blocks == 0) return moved;
   NumberBlock* masks = move.brush == Brush::Mask ? leaf.edit_masks() : nullptr;
   Vec3Block* positions = masks ? nullptr : leaf.edit_positions();
+  const Vec3Block* starts = before.leaf.positions();
   uint8_t border_lanes[max_blocks]{};
   for (const Stencil::Border& border : stencil.borders) {
     border_lanes[border.point / block_size] |= 1 << border.point % block_size;
@@ -101,22 +121,28 @@ BlockSet apply_move(const Move& move, std::span<const Patch> patches, const Leaf
 
   for (; blocks != 0; blocks &= blocks - 1) {
     const uint32_t block = first_block(blocks);
-    for (uint32_t lane = 0; lane < block_size; lane += lanes) {
-      const Real3 change =
-          combined_move(move, patches, {before, pulls, border_lanes[block], block, lane});
-      if (masks) {
-        store(snapped_mask(load(masks[block], lane) + change.x), masks[block], lane);
-        continue;
+    Real3 changes[vectors];
+    find_moves(move, patches, {before, pulls, border_lanes[block], block, 0}, changes);
+    if (masks) {
+      for (uint32_t i = 0; i < vectors; ++i) {
+        store(snapped_mask(load(masks[block], i * lanes) + changes[i].x), masks[block], i * lanes);
       }
+      continue;
+    }
+    if (!before.placement.only_moves) {
+      for (Real3& change : changes) change = to_object(before.placement, change);
+    }
+    Truth differs[vectors];
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < vectors; ++i) {
       // Subtracting from zero, and then from the position, keeps the sign of a −0 that does not
       // move.
-      const Real3 back = all(Vec3(0)) - to_object(before.placement, change);
-      const Real3 old = load(positions[block], lane);
-      const Real3 now = load(before.leaf.positions()[block], lane) - back;
-      store(now, positions[block], lane);
-      const Truth differs = hn::Or(hn::Or(now.x != old.x, now.y != old.y), now.z != old.z);
-      moved |= static_cast<BlockSet>(!hn::AllFalse(Tag(), differs)) << block;
+      const Real3 old = load(positions[block], i * lanes);
+      const Real3 now = load(starts[block], i * lanes) - (all(Vec3(0)) - changes[i]);
+      store(now, positions[block], i * lanes);
+      differs[i] = hn::Or(hn::Or(now.x != old.x, now.y != old.y), now.z != old.z);
     }
+    moved.add(block, bits_of(differs));
   }
   return moved;
 }
@@ -129,7 +155,7 @@ namespace moulage::sculpt {
 
 HWY_EXPORT(apply_move);
 
-BlockSet apply_move(const Move& move, std::span<const Patch> patches, const LeafView& before,
+PointSet apply_move(const Move& move, std::span<const Patch> patches, const LeafView& before,
                     const Stencil& stencil, const Vec3Block* pulls, Leaf& leaf) {
   return HWY_DYNAMIC_DISPATCH(apply_move)(move, patches, before, stencil, pulls, leaf);
 }

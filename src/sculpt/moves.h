@@ -19,11 +19,11 @@ struct Move {
 };
 
 /// Applies the dab to the points, or the masks, under one leaf's patches. `before` has the
-/// positions to start from, and may be `leaf` itself. Returns the blocks in which points moved.
+/// positions to start from, and may be `leaf` itself. Returns the points that moved.
 ///
 /// Where copies overlap, a point takes the sum of their moves, times its largest weight over the
 /// sum of its weights, so a centre line gets no double strength.
-BlockSet apply_move(const Move& move, std::span<const Patch> patches, const LeafView& before,
+PointSet apply_move(const Move& move, std::span<const Patch> patches, const LeafView& before,
                     const Stencil& stencil, const Vec3Block* pulls, Leaf& leaf);
 
 }  // namespace moulage::sculpt

@@ -15,18 +15,45 @@ HWY_INLINE Real falloff(Real x) {
   return rest * rest * (all(1) + x + x);
 }
 
+/// Writes the squared world distance of each point, which is infinite for one that is not shown,
+/// and calls visit(block, the least of them in each lane).
+template <class Visit>
+HWY_INLINE void measure(const LeafView& view, const Vec3& center, NumberBlock* distances,
+                        const Visit& visit) {
+  // Locals, since the compiler must assume that a vector store changes anything in memory.
+  const Leaf& leaf = view.leaf;
+  const Vec3Block* positions = leaf.positions();
+  const uint32_t blocks = leaf.block_count();
+  const Real3 from = all(center);
+  for (uint32_t block = 0; block < blocks; ++block) {
+    Real3 offset[vectors];
+    for (uint32_t i = 0; i < vectors; ++i) offset[i] = load(positions[block], i * lanes) - from;
+    Real squared[vectors];
+    if (view.placement.only_moves) {
+      for (uint32_t i = 0; i < vectors; ++i) squared[i] = dot(offset[i], offset[i]);
+    } else {
+      for (uint32_t i = 0; i < vectors; ++i) {
+        const Real3 in_world = to_world(view.placement, offset[i]);
+        squared[i] = dot(in_world, in_world);
+      }
+    }
+    if (const uint8_t shown = leaf.shown_lanes(block); shown != 0xff) {
+      for (uint32_t i = 0; i < vectors; ++i) {
+        squared[i] = hn::IfThenElse(truth(shown, i * lanes), squared[i], all(infinity));
+      }
+    }
+    Real least = squared[0];
+    for (uint32_t i = 1; i < vectors; ++i) least = hn::Min(least, squared[i]);
+    for (uint32_t i = 0; i < vectors; ++i) store(squared[i], distances[block], i * lanes);
+    visit(block, least);
+  }
+}
+
 std::pair<double, uint32_t> nearest_in_leaf(const LeafView& view, const Vec3& center) {
   NumberBlock distances[max_blocks];
   Real least = all(infinity);
-  for (uint32_t block = 0; block < view.leaf.block_count(); ++block) {
-    for (uint32_t lane = 0; lane < block_size; lane += lanes) {
-      const Real3 offset = offsets(view, center, block, lane);
-      const Truth shown = truth(view.leaf.shown_lanes(block), lane);
-      const Real distance = hn::IfThenElse(shown, dot(offset, offset), all(infinity));
-      store(distance, distances[block], lane);
-      least = hn::Min(least, distance);
-    }
-  }
+  measure(view, center, distances,
+          [&](uint32_t, Real its_least) HWY_ATTR { least = hn::Min(least, its_least); });
   const double nearest = hn::ReduceMin(Tag(), least);
   for (uint32_t i = 0; i < view.leaf.size(); i += lanes) {
     const auto lane =
@@ -39,22 +66,17 @@ std::pair<double, uint32_t> nearest_in_leaf(const LeafView& view, const Vec3& ce
 void weigh(const LeafView& view, const Vec3& center, double radius, Patch& patch) {
   // Distances first and roots after, so that neither loop has a branch that is hard to predict.
   BlockSet blocks = 0;
-  const Real outside = all(radius * radius);
-  for (uint32_t block = 0; block < view.leaf.block_count(); ++block) {
-    for (uint32_t lane = 0; lane < block_size; lane += lanes) {
-      const Real3 offset = offsets(view, center, block, lane);
-      const Truth shown = truth(view.leaf.shown_lanes(block), lane);
-      const Real distance = hn::IfThenElse(shown, dot(offset, offset), outside);
-      store(distance, patch.weights[block], lane);
-      blocks |= static_cast<BlockSet>(!hn::AllFalse(Tag(), distance < outside)) << block;
-    }
-  }
+  const Real outside = all(radius * radius), per_radius = all(1 / radius);
+  NumberBlock* const all_weights = patch.weights;
+  measure(view, center, all_weights, [&](uint32_t block, Real least) HWY_ATTR {
+    blocks |= static_cast<BlockSet>(!hn::AllFalse(Tag(), least < outside)) << block;
+  });
   patch.blocks = blocks;
   for (; blocks != 0; blocks &= blocks - 1) {
-    NumberBlock& weights = patch.weights[first_block(blocks)];
+    NumberBlock& weights = all_weights[first_block(blocks)];
     for (uint32_t lane = 0; lane < block_size; lane += lanes) {
       const Real distance = load(weights, lane);
-      const Real weight = falloff(hn::Sqrt(distance) * all(1 / radius));
+      const Real weight = falloff(hn::Sqrt(distance) * per_radius);
       store(hn::IfThenElseZero(distance < outside, weight), weights, lane);
     }
   }

@@ -1,5 +1,7 @@
 #include "moulage/spatial/queries.h"
 
+#include <bit>
+
 #include "moulage/mesh/triangulate.h"
 #include "moulage/spatial/triangle.h"
 
@@ -29,6 +31,15 @@ class Triangles {
 
   void for_each(uint32_t index, FunctionRef<void(const Triangle&)> visit) {
     const CornerRange face = surface_.face(index);
+    if (face.size() == 3) {
+      Triangle triangle{index, {face.begin, face.begin + 1, face.begin + 2}, {}};
+      for (int i = 0; i < 3; ++i) {
+        const Slot slot = surface_.slot_of_corner(triangle.corners[i]);
+        if (!surface_.shown(slot)) return;
+        triangle.points[i] = surface_.position(slot);
+      }
+      return visit(triangle);
+    }
     outline_.clear();
     for (uint32_t corner = face.begin; corner < face.end; ++corner) {
       const Slot slot = surface_.slot_of_corner(corner);
@@ -56,32 +67,38 @@ void for_each_face_around(const LiveSurface& live, uint32_t index, const Sheared
                           FunctionRef<void(uint32_t)> visit) {
   const Leaf& leaf = live.surface().leaf(index);
   const Stencil& stencil = live.stencil(index);
+  thread_local std::vector<Vec3Block> halo;
   thread_local std::vector<uint8_t> scratch;
-  scratch.resize(std::max(scratch.size(), stencil.first_halo + stencil.halo.size()));
+  const size_t halo_blocks = (stencil.halo.size() + block_size - 1) / block_size;
+  halo.resize(std::max(halo.size(), halo_blocks));
+  scratch.resize(std::max(scratch.size(), stencil.local_count() + block_size));
   uint8_t* const sides = scratch.data();
-  const ShearedRay held = ray;  // A byte's store might otherwise change it.
-  uint8_t* side = sides;
-  for (const Vec3Block& block : std::span(leaf.positions(), leaf.block_count())) {
-    for (uint32_t i = 0; i < block_size; ++i) *side++ = held.sides(get(&block, i));
-  }
-  for (const Slot slot : stencil.halo) *side++ = held.sides(live.surface().position(slot));
+  uint32_t filled = 0;
+  for (const Slot slot : stencil.halo) put(halo.data(), filled++, live.surface().position(slot));
+  ray.find_sides(leaf.positions(), leaf.block_count(), sides);
+  ray.find_sides(halo.data(), halo_blocks, sides + stencil.first_halo);
 
-  std::array<bool, 256> surrounds{};
-  bool any = false;
-  const auto search = [&](const auto& rows) {
-    for (uint32_t point = 0; point < leaf.size(); ++point) {
-      const uint32_t block = point / block_size, end = stencil.first_row[block + 1];
-      uint32_t fan = sides[point];
-      for (uint32_t row = stencil.first_row[block]; row < end; row += 2) {
-        fan |= sides[rows[row][point % block_size]] | sides[rows[row + 1][point % block_size]];
+  // A block's eight fans are a byte each of one word.
+  constexpr uint64_t ones = 0x0101010101010101;
+  std::array<uint64_t, 256 / block_size> fans{};
+  uint64_t any = 0;
+  stencil.with_rows([&](const auto* rows) {
+    for (uint32_t block = 0; block < leaf.block_count(); ++block) {
+      uint8_t bytes[block_size];
+      std::copy_n(sides + size_t{block} * block_size, block_size, bytes);
+      for (uint32_t row = stencil.first_row[block]; row < stencil.first_row[block + 1]; ++row) {
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < block_size; ++i) bytes[i] |= sides[rows[row][i]];
       }
-      if (fan == ShearedRay::all_sides) any = surrounds[point] = true;
+      any |= fans[block] = (std::bit_cast<uint64_t>(bytes) + ones) & ones * 16;
     }
-  };
-  stencil.wide_rows.empty() ? search(stencil.rows) : search(stencil.wide_rows);
-  if (!any) return;
-  for (size_t i = 0; i < stencil.face_anchors.size(); ++i) {
-    if (surrounds[stencil.face_anchors[i]]) visit(leaf.members().faces[i]);
+  });
+  static_assert(ShearedRay::all_sides + 1 == 16);
+  if (any == 0) return;
+  const auto surrounds = std::bit_cast<std::array<uint8_t, 256>>(fans);
+  const std::span<const uint8_t> anchors = stencil.face_anchors;
+  for (size_t i = 0; i < anchors.size(); ++i) {
+    if (surrounds[anchors[i]] != 0) visit(leaf.members().faces[i]);
   }
 }
 

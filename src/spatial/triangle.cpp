@@ -2,7 +2,12 @@
 
 #include <algorithm>
 
+#include "moulage/mesh/blocks-inl.h"
+
 namespace moulage {
+
+// A ray meets few boxes and points, so the narrowest vector will do, with nothing to dispatch on.
+namespace hn = hwy::HWY_NAMESPACE;
 
 ShearedRay::ShearedRay(const Ray& ray)
     : origin_(ray.origin), inverse_direction_(1.0 / ray.direction) {
@@ -10,10 +15,6 @@ ShearedRay::ShearedRay(const Ray& ray)
   const int z = size.x > std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
   axes_ = {(z + 1) % 3, (z + 2) % 3, z};
   shear_ = Vec3(ray.direction[axes_.x], ray.direction[axes_.y], 1) / ray.direction[z];
-  for (int i = 0; i < 2; ++i) {
-    across_[i][axes_[i]] = 1;
-    across_[i][z] = -shear_[i];
-  }
 }
 
 Vec3 ShearedRay::to_ray_space(const Vec3& point) const {
@@ -37,17 +38,47 @@ std::optional<ShearedRay::Hit> ShearedRay::intersect(const Vec3& a, const Vec3& 
 double ShearedRay::enter(const Box& box) const {
   // Rounding must never make the box miss where a triangle in it would hit.
   constexpr double slack = 1e-12;
-  double near = 0, far = infinity;
-  for (int axis = 0; axis < 3; ++axis) {
-    double t0 = (box.min[axis] - origin_[axis]) * inverse_direction_[axis];
-    double t1 = (box.max[axis] - origin_[axis]) * inverse_direction_[axis];
-    if (inverse_direction_[axis] < 0) std::swap(t0, t1);
+  constexpr hn::Full128<double> two;
+  auto near = hn::Zero(two), far = hn::Set(two, infinity);
+  for (const int axis : {0, 1}) {  // x and y, then y and z
+    const auto load = [&](const Vec3& v) { return hn::LoadU(two, &v.x + axis); };
+    const auto inverse = load(inverse_direction_);
+    const auto low = (load(box.min) - load(origin_)) * inverse;
+    const auto high = (load(box.max) - load(origin_)) * inverse;
+    const auto backward = inverse < hn::Zero(two);
+    const auto t0 = hn::IfThenElse(backward, high, low), t1 = hn::IfThenElse(backward, low, high);
     // A ray in the plane of a side gives NaN, which these comparisons pass over.
-    near = t0 > near ? t0 : near;
-    far = t1 < far ? t1 : far;
+    near = hn::IfThenElse(t0 > near, t0, near);
+    far = hn::IfThenElse(t1 < far, t1, far);
   }
-  near *= 1 - slack;
-  return near <= far ? near : infinity;
+  near = hn::MaxOfLanes(two, near) * hn::Set(two, 1 - slack);
+  return hn::GetLane(
+      hn::IfThenElse(near <= hn::MinOfLanes(two, far), near, hn::Set(two, infinity)));
+}
+
+void ShearedRay::find_sides(const Vec3Block* blocks, size_t count, uint8_t* sides) const {
+  using namespace HWY_NAMESPACE;
+  constexpr hn::RebindToUnsigned<Tag> words;
+  constexpr hn::Rebind<uint8_t, Tag> bytes;
+  constexpr NumberBlock Vec3Block::* by_axis[] = {&Vec3Block::x, &Vec3Block::y, &Vec3Block::z};
+  const auto x_of = by_axis[axes_.x], y_of = by_axis[axes_.y], z_of = by_axis[axes_.z];
+  const Real3 origin = all({origin_[axes_.x], origin_[axes_.y], origin_[axes_.z]});
+  const Real3 shear = all(shear_);
+  // Doubling and subtracting a mask, which is −1, shifts in a bit without any constant.
+  const auto shift_in = [&](auto bits, Truth holds) {
+    return bits + bits - hn::VecFromMask(words, hn::RebindMask(words, holds));
+  };
+  for (const Vec3Block& block : std::span(blocks, count)) {
+    for (uint32_t lane = 0; lane < block_size; lane += lanes, sides += lanes) {
+      // These are to_ray_space()'s x and y, to the bit.
+      const Real along = load(block.*z_of, lane) - origin.z;
+      const Real x = load(block.*x_of, lane) - origin.x - shear.x * along;
+      const Real y = load(block.*y_of, lane) - origin.y - shear.y * along;
+      auto bits = shift_in(shift_in(hn::Zero(words), x <= all(0)), x >= all(0));
+      bits = shift_in(shift_in(bits, y <= all(0)), y >= all(0));
+      hn::StoreU(hn::TruncateTo(bytes, bits), bytes, sides);
+    }
+  }
 }
 
 Vec3 nearest_weights(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3& c) {

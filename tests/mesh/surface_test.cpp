@@ -1,3 +1,5 @@
+#include <map>
+
 #include "moulage/mesh/base_meshes.h"
 #include "moulage/mesh/normals.h"
 #include "moulage/mesh/seams.h"
@@ -71,6 +73,39 @@ TEST(LiveSurface, CopesWithMoreNeighboursThanSixteenBitsCount) {
   EXPECT_NEAR(live.normal(live.surface().slot_of_vertex(0)).z, 1, 1e-12);
 }
 
+TEST(LiveSurface, DirtiesExactlyTheBlocksThatShareAFaceWithAMovedPoint) {
+  const Context context;
+  // Each pole of the second has more neighbours than a byte can number.
+  for (const Mesh& mesh : {make_icosphere(1, 4), make_uv_sphere(1, 300)}) {
+    LiveSurface live(Surface(mesh, context), context);
+    const Surface& surface = live.surface();
+    for (uint32_t vertex = 0; vertex < mesh.vertex_count(); vertex += mesh.vertex_count() / 13) {
+      const Slot moved = surface.slot_of_vertex(vertex);
+      const uint32_t leaf = moved.leaf();
+      (void)live.take_dirty();
+      live.edit({&leaf, 1}, context, [&](size_t, Leaf& edited) {
+        const Vec3 position = get(edited.positions(), moved.index());
+        put(edited.edit_positions(), moved.index(), position * 1.1);
+        PointSet points;
+        points.add(moved.index() / block_size, 1 << moved.index() % block_size);
+        return points;
+      });
+      std::map<uint32_t, BlockSet> expected, found;
+      for (uint32_t face = 0; face < mesh.face_count(); ++face) {
+        std::vector<Slot> slots;
+        for (uint32_t c = mesh.face(face).begin; c < mesh.face(face).end; ++c) {
+          slots.push_back(surface.slot_of_corner(c));
+        }
+        if (std::ranges::count(slots, moved) == 0) continue;
+        for (const Slot slot : slots) expected[slot.leaf()] |= 1u << slot.index() / block_size;
+      }
+      for (const uint32_t dirty : live.take_dirty()) found[dirty] = live.dirty_blocks(dirty);
+      ASSERT_EQ(found, expected) << "vertex " << vertex;
+    }
+    expect_current(live);
+  }
+}
+
 TEST(LiveSurface, AnEditCopiesAndDirtiesOnlyWhatIsNearIt) {
   const Context context;
   LiveSurface live(Surface(make_icosphere(1, 5), context), context);
@@ -79,7 +114,7 @@ TEST(LiveSurface, AnEditCopiesAndDirtiesOnlyWhatIsNearIt) {
   const uint32_t leaf = 7;
   live.edit({&leaf, 1}, context, [](size_t, Leaf& edited) {
     put(edited.edit_positions(), 0, get(edited.positions(), 0) * 1.1);
-    return BlockSet{1};
+    return PointSet{.blocks = 1, .lanes = {1}};
   });
   expect_current(live);
   EXPECT_LE(live.take_dirty().size(), 6);
