@@ -212,8 +212,8 @@ void make_sculptor(const ops::Value& args, int alpha_width, int alpha_height) {
   });
 }
 
-[[clang::export_name("update")]] void update() {
-  guarded([] { sculpture->mirror.update(sculpture->live); });
+[[clang::export_name("update")]] void update(bool whole) {
+  guarded([&] { sculpture->mirror.update(sculpture->live, whole); });
 }
 
 [[clang::export_name("toMesh")]] void to_mesh() {

@@ -4,6 +4,7 @@
 
 #include "mirror.h"
 #include "moulage/mesh/live_surface.h"
+#include "point_list.h"
 
 namespace moulage::js {
 
@@ -11,8 +12,9 @@ namespace moulage::js {
 /// keep their numbers, and a face that was removed is (0, 0, 0).
 class SurfaceMirror {
  public:
-  /// Takes the dirty leaves. Gives positions, normals, indices, mask, UVs and colours.
-  void update(LiveSurface& live);
+  /// Takes the dirty leaves. Gives indices, mask, UVs and colours, and then the points that
+  /// changed: all of them if `whole`, or if the arrays have grown.
+  void update(LiveSurface& live, bool whole);
 
  private:
   /// A vertex that shares the point of an earlier one, along a seam.
@@ -26,7 +28,8 @@ class SurfaceMirror {
     bool masked = false;
   };
 
-  void reserve(const Surface& surface);
+  /// Returns whether any array grew.
+  bool reserve(const Surface& surface);
   void copy_twins(const LiveSurface& live);
   void copy_faces(const Surface& surface, const LeafState& leaf);
   void reshape(const Surface& surface, uint32_t index);
@@ -34,8 +37,8 @@ class SurfaceMirror {
   void copy_points(const LiveSurface& live, uint32_t index, BlockSet blocks);
 
   std::vector<LeafState> leaves_;
-  bool unfinished_ = false;
-  Mirror<Vec3f> positions_, normals_;
+  std::vector<uint32_t> all_twins_;
+  PointList points_;
   Mirror<glm::uvec3> faces_;
   Mirror<float> mask_;
   std::array<uint32_t, 2> attribute_of_{};  ///< The UVs and the colours, or no_index

@@ -64,8 +64,9 @@ export function checkIsIndex(name, value) {
 export function numbersOf(name, given, count) {
   const numbers = typeof given?.[Symbol.iterator] === 'function' ? [...given] : undefined;
   if (!numbers) throw new TypeError(`${name} must be a list of ${count} numbers`);
-  if (numbers.length === count && numbers.every((x) => typeof x === 'number' && Math.abs(x) <= LARGEST))
-    return numbers;
+  let fits = numbers.length === count;
+  for (let i = 0; fits && i < count; i++) fits = typeof numbers[i] === 'number' && Math.abs(numbers[i]) <= LARGEST;
+  if (fits) return numbers;
   throw new RangeError(`${name} must be ${count} numbers within ±1e15, not [${numbers.join(', ')}]`);
 }
 

@@ -4,6 +4,7 @@
 const decoder = new TextDecoder();
 
 /** @typedef {Float32ArrayConstructor | Float64ArrayConstructor | Uint32ArrayConstructor} Kind */
+/** @typedef {{ words: Uint32Array, doubles: Float64Array }} Heap */
 
 export class Instance {
   /** @type {Record<string, any> | undefined} */
@@ -12,6 +13,9 @@ export class Instance {
   #queue = [];
   /** @type {number[]} The address and size of each span that the last call gave */
   #given = [];
+  #givenLength = 0;
+  /** @type {Heap | undefined} */
+  #heap;
   /** @type {string | undefined} */
   #failure;
   /** @type {string[]} */
@@ -34,7 +38,10 @@ export class Instance {
         bytes(address, byteLength).set(new Uint8Array(buffer, byteOffset, byteLength));
         this.#queue.shift();
       },
-      give: (address, size) => this.#given.push(address >>> 0, size >>> 0),
+      give: (address, size) => {
+        this.#given[this.#givenLength++] = address >>> 0;
+        this.#given[this.#givenLength++] = size >>> 0;
+      },
       fail: (address, size) => (this.#failure = decoder.decode(bytes(address, size))),
       warn: (address, size) => this.warnings.push(decoder.decode(bytes(address, size))),
       emscripten_notify_memory_growth: () => this.#growAhead(),
@@ -71,7 +78,7 @@ export class Instance {
    */
   call(name, ...numbers) {
     if (!this.#exports) throw new Error(`this ${this.#name} has been disposed of`);
-    this.#given.length = 0;
+    this.#givenLength = 0;
     let result;
     try {
       result = this.#exports[name](...numbers);
@@ -105,7 +112,7 @@ export class Instance {
    * @param {number} index
    */
   givenBytes(index) {
-    return this.#given[2 * index + 1] ?? 0;
+    return 2 * index < this.#givenLength ? this.#given[2 * index + 1] : 0;
   }
 
   /**
@@ -117,10 +124,20 @@ export class Instance {
    */
   given(index, Kind) {
     const length = this.givenBytes(index) / Kind.BYTES_PER_ELEMENT;
-    return new Kind(this.#memory.buffer, this.#given[2 * index], length);
+    return new Kind(this.#memory.buffer, length > 0 ? this.#given[2 * index] : 0, length);
+  }
+
+  /**
+   * All of the engine's memory, on the same terms.
+   * @returns {Heap}
+   */
+  get heap() {
+    if (this.#heap?.words.length) return this.#heap; // Growth empties it.
+    const { buffer } = this.#memory;
+    return (this.#heap = { words: new Uint32Array(buffer), doubles: new Float64Array(buffer) });
   }
 
   dispose() {
-    this.#exports = undefined;
+    this.#exports = this.#heap = undefined;
   }
 }

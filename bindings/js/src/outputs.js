@@ -19,56 +19,135 @@ export function readMesh(instance) {
   };
 }
 
-/** The arrays that a mesh is drawn from, kept in step with the engine's mirrors. */
+/** @typedef {import('./types.js').Range} Range */
+
+/** @param {Uint32Array} pairs Each a start and a count */
+function toRanges(pairs) {
+  const ranges = [];
+  for (let k = 0; k < pairs.length; k += 2) ranges.push({ start: pairs[k], count: pairs[k + 1] });
+  return ranges;
+}
+
+/**
+ * Rounds the points of a PointList into their rows. `| 0` spares each sum a check for overflow.
+ * @param {Uint32Array} runs
+ * @param {import('./instance.js').Heap} heap
+ * @param {Float32Array | Uint32Array} positions
+ * @param {Float32Array | Uint32Array} normals
+ */
+function scatter(runs, { words, doubles }, positions, normals) {
+  for (let k = 0; k < runs.length; k += 4) {
+    let vertex = runs[k] >>> 2;
+    const end = (vertex + runs[k + 1]) | 0;
+    for (let p = runs[k + 2] >>> 3, n = runs[k + 3] >>> 3; vertex < end; vertex++, p++, n++) {
+      const to = Math.imul(words[vertex], 3);
+      positions[to] = doubles[p];
+      positions[(to + 1) | 0] = doubles[(p + 8) | 0];
+      positions[(to + 2) | 0] = doubles[(p + 16) | 0];
+      normals[to] = doubles[n];
+      normals[(to + 1) | 0] = doubles[(n + 8) | 0];
+      normals[(to + 2) | 0] = doubles[(n + 16) | 0];
+    }
+  }
+}
+
+/**
+ * The arrays that a mesh is drawn from, kept in step with the engine's mirrors. If positions and
+ * normals are not among those, they follow as a list: see ../engine/point_list.h.
+ */
 export class Drawing {
   /** @type {Record<string, Float32Array | Uint32Array>} */
   #arrays = {};
+  /** @type {(Float32Array | Uint32Array)[]} The same, in the engine's order, with empty ones */
+  #ordered = [];
+  /** @type {(Float32Array | Uint32Array)[]} And without. It is empty after an update that failed. */
+  #filled = [];
   #names;
+  #listsPoints;
 
   /** @param {string[]} names Of the mirrors, in the order that the engine gives them */
   constructor(names) {
     this.#names = names;
+    this.#listsPoints = !names.includes('positions');
   }
 
   /**
    * @param {Instance} instance
-   * @returns {any} A Changes of those names
+   * @returns {any} A Changes
    */
   update(instance) {
-    instance.call('update');
     const names = this.#names;
-    /** @param {number} i */
-    const mirror = (i) => instance.given(2 * i, names[i] === 'indices' ? Uint32Array : Float32Array);
+    const filled = this.#filled;
     // A user who has transferred an array to a worker has left it empty, and gets new ones too.
-    const replaced = names.some((name, i) => (this.#arrays[name]?.byteLength ?? 0) !== instance.givenBytes(2 * i));
-    if (replaced) this.#replace(names.map((_, i) => mirror(i)));
+    let replaced = filled.length === 0;
+    for (let i = 0; i < filled.length; i++) replaced ||= filled[i].length === 0;
+    this.#filled = [];
+    instance.call('update', Number(replaced));
+    for (let i = 0; i < names.length; i++) replaced ||= 4 * this.#ordered[i].length !== instance.givenBytes(2 * i);
+    if (replaced) return this.#replace(instance);
 
-    /** @type {Record<string, import('./types.js').Range[]>} */
+    /** @type {Record<string, Range[]>} */
     const ranges = {};
-    for (let i = 0; i < names.length; i++) {
-      const array = this.#arrays[names[i]];
-      if (!array) continue;
-      const written = (ranges[names[i]] = replaced ? [{ start: 0, count: array.length }] : []);
-      if (replaced || instance.givenBytes(2 * i + 1) === 0) continue;
-      const [from, pairs] = [mirror(i), instance.given(2 * i + 1, Uint32Array)];
-      for (let k = 0; k < pairs.length; k += 2) {
-        const start = pairs[k];
-        array.set(from.subarray(start, start + pairs[k + 1]), start);
-        written.push({ start, count: pairs[k + 1] });
-      }
+    if (this.#listsPoints) {
+      this.#writePoints(instance);
+      ranges.positions = toRanges(instance.given(2 * names.length + 1, Uint32Array));
+      ranges.normals = ranges.positions.slice();
     }
+    for (let i = 0; i < names.length; i++) {
+      if (instance.givenBytes(2 * i) > 0) ranges[names[i]] = instance.givenBytes(2 * i + 1) > 0 ? this.#copy(instance, i) : [];
+    }
+    this.#filled = filled;
     return { arrays: { ...this.#arrays }, ranges, replaced };
   }
 
   /**
-   * The old arrays are emptied, so that whoever still draws from one finds out at once.
-   * @param {(Float32Array | Uint32Array)[]} mirrors
+   * @param {Instance} instance
+   * @param {number} i
    */
-  #replace(mirrors) {
+  #mirror(instance, i) {
+    return instance.given(2 * i, this.#names[i] === 'indices' ? Uint32Array : Float32Array);
+  }
+
+  /**
+   * Copies what has changed of one mirror, and returns those ranges.
+   * @param {Instance} instance
+   * @param {number} i
+   */
+  #copy(instance, i) {
+    const from = this.#mirror(instance, i);
+    const ranges = toRanges(instance.given(2 * i + 1, Uint32Array));
+    for (const { start, count } of ranges) this.#ordered[i].set(from.subarray(start, start + count), start);
+    return ranges;
+  }
+
+  /** @param {Instance} instance */
+  #writePoints(instance) {
+    const runs = instance.given(2 * this.#names.length, Uint32Array);
+    const { positions, normals } = this.#arrays;
+    // After many short calls, as for the first update, the function is compiled whole. After one long
+    // call only its loop would be, and the first stroke would be interpreted.
+    for (let k = 0; k < runs.length; k += 1024) scatter(runs.subarray(k, k + 1024), instance.heap, positions, normals);
+  }
+
+  /**
+   * The old arrays are emptied, so that whoever still draws from one finds out at once.
+   * @param {Instance} instance
+   */
+  #replace(instance) {
     const old = Object.values(this.#arrays).filter((array) => array.length > 0);
-    this.#arrays = Object.fromEntries(
-      this.#names.flatMap((name, i) => (mirrors[i].length > 0 ? [[name, mirrors[i].slice()]] : [])),
-    );
+    const ordered = this.#names.map((_, i) => this.#mirror(instance, i).slice());
+    const entries = this.#names.map((name, i) => /** @type {const} */ ([name, ordered[i]]));
+    if (this.#listsPoints) {
+      const length = 3 * ordered[this.#names.indexOf('mask')].length;
+      entries.unshift(['positions', new Float32Array(length)], ['normals', new Float32Array(length)]);
+    }
+    const kept = entries.filter(([, array]) => array.length > 0);
+    this.#arrays = Object.fromEntries(kept);
+    this.#ordered = ordered;
+    if (this.#listsPoints) this.#writePoints(instance);
     structuredClone(null, { transfer: old.map((array) => array.buffer) });
+    this.#filled = Object.values(this.#arrays);
+    const ranges = Object.fromEntries(kept.map(([name, array]) => [name, [{ start: 0, count: array.length }]]));
+    return { arrays: { ...this.#arrays }, ranges, replaced: true };
   }
 }

@@ -21,7 +21,7 @@ let compiled;
 /** A mesh that is being sculpted, with its history. It gives the same bits as `sculpt.stroke`. */
 export class Sculpture {
   #instance = new Instance((compiled ??= compile(base64)), 'sculpture');
-  #drawing = new Drawing(['positions', 'normals', 'indices', 'mask', 'uvs', 'colors']);
+  #drawing = new Drawing(['indices', 'mask', 'uvs', 'colors']);
 
   /**
    * @param {MeshInput} mesh It is copied. Vertices at one position move as one.
@@ -72,10 +72,10 @@ export class Sculpture {
     return {
       moveTo(point, pressure = 1) {
         if (!isOpen) throw new Error('this stroke is over; begin another');
-        const [x, y, z = 0] = numbersOf('the point', point, coordinates);
+        const at = numbersOf('the point', point, coordinates);
         checkBetween('the pressure', pressure, 0, 1);
         isOpen = false; // If this fails, the engine cancels the stroke.
-        instance.call('moveTo', x, y, z, pressure);
+        instance.call('moveTo', at[0], at[1], at[2] ?? 0, pressure);
         isOpen = true;
       },
       end: () => close(true),
@@ -139,7 +139,8 @@ export class Sculpture {
    * @returns {Hit | null}
    */
   raycast(origin, direction) {
-    const [from, along] = [numbersOf('the origin', origin, 3), numbersOf('the direction', direction, 3)];
+    const from = numbersOf('the origin', origin, 3);
+    const along = numbersOf('the direction', direction, 3);
     this.#instance.call('raycast', from[0], from[1], from[2], along[0], along[1], along[2]);
     if (this.#instance.givenBytes(0) === 0) return null;
     const hit = this.#instance.given(0, Float64Array);
