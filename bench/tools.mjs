@@ -33,12 +33,13 @@ export const peaks = new Map();
  * Runs a command, notes its memory under its driver's name or else its own, and returns its stdout.
  * @param {string} command
  * @param {(string | number)[]} args
+ * @param {Record<string, string>} [variables] Added to its environment
  */
-export function launch(command, args) {
+export function launch(command, args, variables) {
   const [words, file] = [args.map(String), path.join(scratch, 'peak')];
-  const output = execFileSync('time', ['-f', '%M', '-o', file, command, ...words], { encoding: 'utf8', stdio: 'pipe' });
-  const isWrapped = command === 'env';
-  const name = path.basename(words.find((word) => (isWrapped ? /^[^=]+$/ : /\.(mjs|py)$/).test(word)) ?? command);
+  const env = { ...process.env, ...variables };
+  const output = execFileSync('time', ['-f', '%M', '-o', file, command, ...words], { encoding: 'utf8', stdio: 'pipe', env });
+  const name = path.basename(words.find((word) => /\.(mjs|py)$/.test(word)) ?? command);
   peaks.set(name, Math.max(peaks.get(name) ?? 0, Number(fs.readFileSync(file, 'utf8')) * 1024e-6));
   return output;
 }
@@ -47,10 +48,11 @@ export function launch(command, args) {
  * Runs a command, and returns the last line of JSON that it prints.
  * @param {string} command
  * @param {(string | number)[]} args
+ * @param {Record<string, string>} [variables]
  * @returns {any}
  */
-export function measure(command, args) {
-  const output = launch(command, args);
+export function measure(command, args, variables) {
+  const output = launch(command, args, variables);
   const line = output.split('\n').findLast((each) => /^[{[]/.test(each));
   if (!line) throw new Error(`${command} printed no JSON:\n${output}`);
   return JSON.parse(line);

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from notices import notices
+from notices import notices, section
 
 HERE = Path(__file__).resolve().parent
 
@@ -64,10 +64,8 @@ def bundle(folder: Path, deps: Path) -> None:
         subprocess.run(["patchelf", "--set-rpath", "$ORIGIN/../lib", program], check=True)
     shutil.copytree(HERE / "archive", folder, dirs_exist_ok=True)
 
-    icons = (HERE.parent / "apps/studio/node_modules/lucide-static/LICENSE").read_text()
-    (folder / "THIRD-PARTY-NOTICES").write_text(
-        f"{notices(sources.values())}\n{'=' * 100}\nLucide icons\n\n{icons}"
-    )
+    icons = section("Lucide icons", [HERE.parent / "apps/studio/node_modules/lucide-static/LICENSE"])
+    (folder / "THIRD-PARTY-NOTICES").write_text(f"{notices(sources.values())}\n{icons}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """notices.py FILE...: prints the licences of the conda packages that those files came from."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -54,6 +55,13 @@ def licence_files(package: Package, environment: Path) -> list[Path]:
     )
 
 
+def section(title: str, licences: Iterable[Path]) -> str:
+    text = "\n".join(path.read_text("utf-8", "replace") for path in licences)
+    # GLM's licence is a part of its manual.
+    part = re.search(r"### The MIT License\n.*?SOFTWARE\.", text, re.DOTALL)
+    return f"{'=' * 100}\n{title}\n\n{part[0] if part and title.startswith('glm ') else text}\n"
+
+
 def notices(files: Iterable[Path]) -> str:
     used: dict[tuple[str, str], tuple[Package, Path]] = {}
     for file in map(Path.resolve, files):
@@ -63,10 +71,8 @@ def notices(files: Iterable[Path]) -> str:
             used[package["name"], package["version"]] = package, environment
     parts = [PREFACE]
     for (name, version), (package, environment) in sorted(used.items()):
-        parts.append(f"{'=' * 100}\n{name} {version} ({package['license']})\n")
-        parts += [
-            path.read_text("utf-8", "replace") for path in licence_files(package, environment)
-        ]
+        title = f"{name} {version} ({package['license']})"
+        parts.append(section(title, licence_files(package, environment)))
         parts += [CREDITS[name]] if name in CREDITS else []
     return "\n".join(parts)
 

@@ -1,10 +1,9 @@
 """npm_notices.py DEPS: prints the licences of what is compiled into the npm package."""
 
-import re
 import sys
 from pathlib import Path
 
-from notices import licence_files, packages_in
+from notices import licence_files, packages_in, section
 
 HEADERS = ("fmt", "glm", "libhwy", "nlohmann_json")
 RUNTIME = {
@@ -22,7 +21,4 @@ for package in packages_in(deps / "build"):
 
 print("Moulage's WebAssembly holds code from the software below, each under its own licence.")
 for name, paths in sorted(files.items()):
-    text = "\n".join(path.read_text("utf-8") for path in paths)
-    # GLM's is a section of its manual.
-    section = re.search(r"### The MIT License\n.*?SOFTWARE\.", text, re.DOTALL)
-    print(f"\n{'=' * 100}\n{name}\n\n{section[0] if section else text}")
+    print(section(name, paths))

@@ -41,6 +41,7 @@ def passes(file: Path) -> bool:
     flags = [f"--sysroot={sysroot}", "-DHWY_COMPILE_ONLY_STATIC", "-w", "-fno-caret-diagnostics"]
     # A file outside the native build, or inside a unity file, borrows another's command.
     flags += [f"-I{root.resolve()}" for root in Path("build/release/include").iterdir()]
+    flags.append(f"-isystem{Path(os.environ['MOULAGE_DEPS'], 'build/include')}")
     if file.is_relative_to("bindings/python"):
         python = Path(os.environ["MOULAGE_DEPS"], "python")
         for pattern in ("include/python3*", "lib/python3*/site-packages/nanobind/include"):

@@ -29,7 +29,7 @@ export default function paint() {
     const best = (batches) => {
       if (!peer) return {};
       const rates = [1, 2].flatMap((threads) =>
-        batches.map((batch) => measure('env', [`OMP_NUM_THREADS=${threads}`, peer, radius, batch]).rate),
+        batches.map((batch) => measure(peer, [radius, batch], { OMP_NUM_THREADS: `${threads}` }).rate),
       );
       return { peer: 'libmypaint', theirs: Math.max(...rates) };
     };

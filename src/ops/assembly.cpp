@@ -34,7 +34,7 @@ Assembly::Assembly(const Scene& scene, std::span<const ObjectId> ids,
 }
 
 std::vector<ObjectId> surfaces_under(const Scene& scene, ObjectId root, const Context& context) {
-  std::vector<ObjectId> ids = root == no_object ? scene.objects() : scene.subtree(root);
+  std::vector<ObjectId> ids = scene.subtree(root);
   std::erase_if(ids, [&](ObjectId id) {
     return !scene[id].geometry || (root == no_object && !scene.shown(id)) ||
            scene[id].geometry.mesh(context).corners.empty();

@@ -15,11 +15,7 @@ ObjectId Step::object(const Value& name) const {
     std::from_chars(given.data() + 1, given.data() + given.size(), id);
     if (scene.contains(id) && given == text("#{}", id)) return id;
   }
-  if (given.find('/') == std::string_view::npos) {
-    const std::vector<ObjectId> named = workbench.names.find(scene, given);
-    if (named.size() == 1) return named[0];
-  }
-  return scene.find(given);
+  return workbench.names.resolve(scene, given);
 }
 
 ObjectId Step::mesh_object() const {

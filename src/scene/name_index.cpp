@@ -31,4 +31,13 @@ std::vector<ObjectId> NameIndex::find(const Scene& scene, std::string_view name)
   return ids;
 }
 
+ObjectId NameIndex::resolve(const Scene& scene, std::string_view path) const {
+  // A name may itself hold a slash.
+  std::vector<ObjectId> candidates = find(scene, path);
+  for (size_t at = path.find('/'); at != path.npos; at = path.find('/', at + 1)) {
+    std::ranges::copy(find(scene, path.substr(at + 1)), std::back_inserter(candidates));
+  }
+  return scene.find(path, candidates);
+}
+
 }  // namespace moulage

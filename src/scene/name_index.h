@@ -19,6 +19,8 @@ class NameIndex {
 
   /// The objects of exactly that name, in any scene. It is quick in those near the one followed.
   [[nodiscard]] std::vector<ObjectId> find(const Scene& scene, std::string_view name) const;
+  /// As Scene::find().
+  [[nodiscard]] ObjectId resolve(const Scene& scene, std::string_view path) const;
 
  private:
   Scene followed_;

@@ -1,6 +1,7 @@
 #include "moulage/scene/scene.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "moulage/core/error.h"
 #include "moulage/core/names.h"
@@ -17,6 +18,10 @@ void check_depth(int depth, const std::string& name) {
 
 }  // namespace
 
+Scene::Scene(std::vector<Object> objects) : objects_(objects.size()) {
+  for (ObjectId id = 0; id < objects.size(); ++id) put(id, std::move(objects[id]));
+}
+
 ObjectId Scene::add(Object object) {
   if (object.parent != no_object && !contains(object.parent)) {
     fail("the parent of \"{}\" is not in the scene", object.name);
@@ -24,36 +29,28 @@ ObjectId Scene::add(Object object) {
   check_depth(depth(object.parent) + 1, object.name);
   const auto id = static_cast<ObjectId>(objects_.size());
   objects_.grow(id + 1);
-  objects_.edit(id) = std::make_shared<Object>(std::move(object));
+  put(id, std::move(object));
   return id;
 }
 
 std::vector<ObjectId> Scene::add(const Scene& other, ObjectId parent) {
-  Scene result = *this;
-  const auto first = static_cast<ObjectId>(objects_.size());
-  const int base_depth = depth(parent);
   // Gaps are closed, or each copy of part of a scene would double its ids.
-  const std::vector<ObjectId> ids = other.objects();
-  const auto new_id = [&](ObjectId id) {
-    return first + static_cast<ObjectId>(std::ranges::lower_bound(ids, id) - ids.begin());
-  };
-  result.objects_.grow(first + ids.size());
-  std::vector<ObjectId> roots;
-  for (const ObjectId id : ids) {
-    Object object = other[id];
-    check_depth(base_depth + other.depth(id), object.name);
-    if (object.parent == no_object) roots.push_back(new_id(id));
-    object.parent = object.parent == no_object ? parent : new_id(object.parent);
-    // The copy of a part of this scene goes on naming what lies outside that part.
-    renumber_cloth(object, [&](ObjectId old) { return other.contains(old) ? new_id(old) : old; });
-    result.objects_.edit(new_id(id)) = std::make_shared<Object>(std::move(object));
+  const std::vector<ObjectId> old = other.objects();
+  std::vector<ObjectId> ids(old.size()), roots;
+  const int base_depth = depth(parent);
+  for (size_t i = 0; i < old.size(); ++i) {
+    check_depth(base_depth + other.depth(old[i]), other[old[i]].name);
+    ids[i] = objects_.size() + i;
+    if (other[old[i]].parent == no_object) roots.push_back(ids[i]);
   }
-  *this = std::move(result);
+  objects_.grow(objects_.size() + ids.size());
+  put_all(other, old, ids, parent);
   return roots;
 }
 
 void Scene::remove(ObjectId id) {
-  for (const ObjectId gone : subtree(id)) objects_.edit(gone).reset();
+  leave_parent(id);
+  for (const ObjectId gone : subtree(id)) objects_.edit(gone) = {};
 }
 
 void Scene::set_parent(ObjectId id, ObjectId parent) {
@@ -71,13 +68,15 @@ void Scene::set_parent(ObjectId id, ObjectId parent) {
   }
   const int deeper = depth(parent) + 1 - depth(id);
   for (const ObjectId below : subtree(id)) check_depth(depth(below) + deeper, (*this)[below].name);
+  leave_parent(id);
   Object& edited = edit(id);
   edited.parent = parent;
   edited.parent_from_object = parent_from_object;
+  join_parent(id);
 }
 
 Object& Scene::edit(ObjectId id) {
-  std::shared_ptr<Object>& object = objects_.edit(id);
+  std::shared_ptr<Object>& object = objects_.edit(id).object;
   if (object.use_count() != 1) object = std::make_shared<Object>(*object);
   return *object;
 }
@@ -85,22 +84,28 @@ Object& Scene::edit(ObjectId id) {
 std::vector<ObjectId> Scene::objects() const {
   std::vector<ObjectId> ids;
   for (ObjectId id = 0; id < objects_.size(); ++id) {
-    if (objects_[id]) ids.push_back(id);
+    if (contains(id)) ids.push_back(id);
   }
   return ids;
 }
 
 std::vector<ObjectId> Scene::subtree(ObjectId id) const {
-  std::vector<ObjectId> ids;
-  for (ObjectId other = 0; other < objects_.size(); ++other) {
-    if (objects_[other] && is_within(other, id)) ids.push_back(other);
+  if (id == no_object) return objects();
+  if (!contains(id)) return {};
+  std::vector<ObjectId> ids{id};
+  for (size_t i = 0; i < ids.size(); ++i) {
+    for (ObjectId child = objects_[ids[i]].first_child; child != no_object;
+         child = objects_[child].next) {
+      ids.push_back(child);
+    }
   }
+  std::ranges::sort(ids);
   return ids;
 }
 
-ObjectId Scene::find(std::string_view name) const {
+ObjectId Scene::find(std::string_view name, std::span<const ObjectId> candidates) const {
   std::vector<ObjectId> matches;
-  for (const ObjectId id : objects()) {
+  for (const ObjectId id : candidates) {
     const std::string& own = (*this)[id].name;
     if (name.ends_with(own) && ("/" + path(id)).ends_with(text("/{}", name))) matches.push_back(id);
   }
@@ -108,6 +113,7 @@ ObjectId Scene::find(std::string_view name) const {
   const auto is_partial = [&](ObjectId id) { return path(id) != name; };
   if (!std::ranges::all_of(matches, is_partial)) std::erase_if(matches, is_partial);
   if (matches.size() == 1) return matches[0];
+  std::ranges::sort(matches);
 
   std::vector<std::string> names;
   if (matches.empty()) {
@@ -136,8 +142,17 @@ Scene Scene::only(ObjectId id) const {
   Scene result;
   result.objects_.grow(objects_.size());
   for (const ObjectId kept : subtree(id)) result.objects_.edit(kept) = objects_[kept];
+  result.objects_.edit(id).previous = result.objects_.edit(id).next = no_object;
   result.edit(id).parent = no_object;
   result.edit(id).parent_from_object = world_from_object(id);
+  return result;
+}
+
+Scene Scene::renumbered(std::span<const ObjectId> ids, ObjectId next) const {
+  Scene result;
+  result.bookmarks = bookmarks;
+  result.objects_.grow(next);
+  result.put_all(*this, objects(), ids, no_object);
   return result;
 }
 
@@ -149,7 +164,7 @@ bool Scene::shares(const Scene& other) const {
 
 void Scene::for_each_changed(const Scene& other, FunctionRef<void(ObjectId)> visit) const {
   objects_.for_each_unshared(other.objects_, [&](size_t id) {
-    if (other.contains(id) ? objects_[id] != other.objects_[id] : contains(id)) visit(id);
+    if (objects_[id].object.get() != (other.contains(id) ? &other[id] : nullptr)) visit(id);
   });
   for (ObjectId id = objects_.size(); id < other.objects_.size(); ++id) {
     if (other.contains(id)) visit(id);
@@ -161,12 +176,48 @@ size_t Scene::bytes_beyond(const Scene& other) const {
   size_t bytes = 0;
   objects_.for_each_unshared(other.objects_, [&](size_t id) {
     const Object& theirs = other.contains(id) ? other[id] : none;
-    if (!contains(id) || objects_[id].get() == &theirs) return;
-    const Object& ours = *objects_[id];
+    if (!contains(id) || &(*this)[id] == &theirs) return;
+    const Object& ours = (*this)[id];
     bytes += sizeof(Object) + ours.geometry.bytes_beyond(theirs.geometry) +
              ours.painting.bytes_beyond(theirs.painting);
   });
   return bytes;
+}
+
+void Scene::put(ObjectId id, Object object) {
+  objects_.edit(id).object = std::make_shared<Object>(std::move(object));
+  join_parent(id);
+}
+
+void Scene::put_all(const Scene& other, std::span<const ObjectId> old,
+                    std::span<const ObjectId> ids, ObjectId parent) {
+  // The copy of a part of a scene goes on naming what lies outside that part.
+  const auto new_id = [&](ObjectId id) {
+    return other.contains(id) ? ids[std::ranges::lower_bound(old, id) - old.begin()] : id;
+  };
+  for (size_t i = 0; i < old.size(); ++i) {
+    Object object = other[old[i]];
+    object.parent = object.parent == no_object ? parent : new_id(object.parent);
+    renumber_cloth(object, new_id);
+    put(ids[i], std::move(object));
+  }
+}
+
+void Scene::join_parent(ObjectId id) {
+  const ObjectId parent = (*this)[id].parent;
+  if (parent == no_object) return;
+  const ObjectId next = std::exchange(objects_.edit(parent).first_child, id);
+  objects_.edit(id).next = next;
+  if (next != no_object) objects_.edit(next).previous = id;
+}
+
+void Scene::leave_parent(ObjectId id) {
+  const ObjectId parent = (*this)[id].parent;
+  if (parent == no_object) return;
+  const ObjectId previous = std::exchange(objects_.edit(id).previous, no_object);
+  const ObjectId next = std::exchange(objects_.edit(id).next, no_object);
+  if (next != no_object) objects_.edit(next).previous = previous;
+  (previous == no_object ? objects_.edit(parent).first_child : objects_.edit(previous).next) = next;
 }
 
 bool Scene::is_within(ObjectId id, ObjectId ancestor) const {

@@ -160,7 +160,7 @@ size_t Document::count_triangles() {
 
 Box Document::bounds(ObjectId id) {
   Box box;
-  for (const ObjectId each : id == no_object ? scene().objects() : scene().subtree(id)) {
+  for (const ObjectId each : scene().subtree(id)) {
     const Object& object = scene()[each];
     if (!object.geometry || (id == no_object && !scene().shown(each))) continue;
     const Mat4 world_from_object = scene().world_from_object(each);

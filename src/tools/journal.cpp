@@ -5,7 +5,6 @@
 
 #include "moulage/core/error.h"
 #include "moulage/formats/json.h"
-#include "moulage/scene/cloth_settings.h"
 
 namespace moulage::tools::journal {
 namespace {
@@ -60,26 +59,10 @@ bool read_line(std::string_view source, Contents& contents, size_t& its_version)
 Numbering Numbering::of(Scene scene) { return {scene.objects(), scene.add(Object())}; }
 
 Scene Numbering::applied_to(const Scene& scene) const {
-  const std::vector<ObjectId> old = scene.objects();
-  if (old.size() != objects.size()) fail("it does not hold the objects that the journal lists");
-  // The gaps are filled by the children of one group, so that they can be removed at once.
-  Scene result;
-  ObjectId gaps = no_object;
-  for (ObjectId id = 0; id < next; ++id) {
-    const bool is_gap = !std::ranges::binary_search(objects, id);
-    result.add({.parent = is_gap ? gaps : no_object});
-    if (is_gap && gaps == no_object) gaps = id;
+  if (scene.objects().size() != objects.size()) {
+    fail("it does not hold the objects that the journal lists");
   }
-  if (gaps != no_object) result.remove(gaps);
-  const auto renumbered = [&](ObjectId id) {
-    return objects[std::ranges::lower_bound(old, id) - old.begin()];
-  };
-  for (size_t i = 0; i < old.size(); ++i) {
-    Object& object = result.edit(objects[i]) = scene[old[i]];
-    if (object.parent != no_object) object.parent = renumbered(object.parent);
-    renumber_cloth(object, renumbered);
-  }
-  return result;
+  return scene.renumbered(objects, next);
 }
 
 std::string first_line() { return line_of({{"journal", version}}); }

@@ -42,5 +42,18 @@ TEST(NameIndex, AgreesWithAScanThroughEditsAndJumpsBack) {
   }
 }
 
+TEST(NameIndex, ResolvesPathsAndNamesThatHoldSlashes) {
+  Scene scene;
+  const ObjectId arm = scene.add({"arm", scene.add({"hero"})});
+  const ObjectId troll = scene.add({"troll"}), club = scene.add({"club/oak", troll});
+  scene.add({"arm", troll});
+  NameIndex index;
+  index.follow(scene, [](ObjectId) {});
+  EXPECT_EQ(index.resolve(scene, "hero/arm"), arm);
+  EXPECT_EQ(index.resolve(scene, "club/oak"), club);
+  EXPECT_EQ(index.resolve(scene, "troll/club/oak"), club);
+  EXPECT_ERROR(R"("hero/arm" or "troll/arm")", index.resolve(scene, "arm"));
+}
+
 }  // namespace
 }  // namespace moulage

@@ -1,5 +1,8 @@
 #include "moulage/scene/history.h"
 
+#include <map>
+#include <random>
+
 #include "moulage/mesh/primitives.h"
 #include "tests/support/support.h"
 
@@ -31,6 +34,35 @@ TEST(Scene, FindsByNameOrPathAndSuggests) {
   EXPECT_ERROR(R"(did you mean "hero"?)", scene.find("hreo"));
   scene.remove(hero);
   EXPECT_FALSE(scene.contains(arm));
+}
+
+TEST(Scene, SubtreesFollowTheParentsThroughAnyEdits) {
+  std::mt19937 random(1);
+  Scene scene;
+  for (int step = 0; step < 400; ++step) {
+    const std::vector<ObjectId> ids = scene.objects();
+    const auto any = [&] { return ids[random() % ids.size()]; };
+    const auto any_parent = [&] { return ids.empty() || random() % 4 == 0 ? no_object : any(); };
+    const unsigned choice = ids.empty() ? 0 : random() % 20;
+    if (choice < 8) {
+      scene.add({.parent = any_parent()});
+    } else if (choice < 17) {
+      const ObjectId id = any(), parent = any_parent();
+      if (!std::ranges::binary_search(scene.subtree(id), parent)) scene.set_parent(id, parent);
+    } else if (choice < 19) {
+      scene.remove(any());
+    } else {
+      const Scene part = scene.only(any());
+      scene.add(part, any_parent());
+    }
+    std::map<ObjectId, std::vector<ObjectId>> expected;
+    for (const ObjectId id : scene.objects()) {
+      for (ObjectId above = id; above != no_object; above = scene[above].parent) {
+        expected[above].push_back(id);
+      }
+    }
+    for (const auto& [id, below] : expected) ASSERT_EQ(scene.subtree(id), below);
+  }
 }
 
 TEST(Scene, RefusesEndlessNesting) {

@@ -33,6 +33,8 @@ class Recovery : public testing::Test {
     apply(R"({"op": "add.cube", "segments": 1})");
     apply(R"({"op": "add.sphere", "name": "ball", "subdivisions": 2})");
     apply(R"({"op": "object.delete", "object": "cube"})");
+    apply(R"({"op": "bookmark.set", "name": "front",
+              "camera": {"position": [0, 0, 4], "target": [0, 0, 0]}})");
     dab("#1", 0.1);
   }
 

@@ -61,12 +61,10 @@ class Reader {
     record_ = &manifest;
     (*this)("objects", objects);
     (*this)("view", project.view);
-    (*this)("bookmarks", project.scene.bookmarks.edit());
     check_hierarchy(objects);
     check_cloth_links(objects);
-    // A child may come before its parent.
-    for (size_t i = 0; i < objects.size(); ++i) project.scene.add({});
-    for (size_t i = 0; i < objects.size(); ++i) project.scene.edit(i) = std::move(objects[i]);
+    project.scene = Scene(std::move(objects));
+    (*this)("bookmarks", project.scene.bookmarks.edit());
     return project;
   }
 
