@@ -1,7 +1,7 @@
 // Recipes that between them use every operation, each at any size, on inputs that nothing is tuned to.
 import fs from 'node:fs';
 import path from 'node:path';
-import { kindFile, scratch } from './tools.mjs';
+import { kindFile, runSteps, scratch } from './tools.mjs';
 
 /**
  * A step. Those with one `label` are timed together; by default it is the operation's name, and
@@ -53,6 +53,7 @@ function onMesh(file) {
     ...tried('mesh.subdivide'),
     ...tried('mesh.symmetrize'),
     ...tried('mesh.remesh'),
+    ...tried('mesh.smooth'),
     ...tried('paint.stroke', { ...stroke, label: 'paint.stroke on vertices' }),
     ...tried('decimate', { ratio: 0.1 }),
     ...tried('gameready', { triangles: 2000, size: 512 }),
@@ -117,7 +118,8 @@ function crowd(count) {
     ...each('object.duplicate', (i) => ({ name: `copy${i}` })),
     ...times(count, (i) => ({ op: 'object.delete', object: `copy${i}` })),
     ...times(count / 50, (i) => ({ op: 'bookmark.set', name: `${i}`, camera: { position: [i, 1, 1], target: [0, 0, 0] } })),
-    ...times(count / 50, (i) => ({ op: 'bookmark.delete', name: `${i}` })),
+    ...times(count / 50, (i) => ({ op: 'bookmark.rename', name: `${i}`, to: `view${i}` })),
+    ...times(count / 50, (i) => ({ op: 'bookmark.delete', name: `view${i}` })),
     ...files(),
     { op: 'gameready', triangles: 12 * count, size: 1024, maps: ['normal'] },
   ];
@@ -163,15 +165,44 @@ function made(vertices) {
     ...['cube', 'cylinder', 'torus', 'plane'].map((shape) => ({ op: `add.${shape}`, name: shape, segments: side })),
     { op: 'add.sphere', subdivisions: Math.floor(Math.log2(side)) - 1 },
     { op: 'cloth.simulate', object: 'plane', pins: [0, side], seconds: 0.25 },
+    { op: 'cloth.set', object: 'plane', fabric: 'wool' },
+    { op: 'cloth.reset', object: 'plane' },
     { op: 'cloth.springs', name: 'sheet', num_width_points: side, num_height_points: side, seconds: 0.25 },
   ];
 }
 
 /** Each kind of input: its usual size, in what, and its steps at any size. */
-export const sweeps = {
+const sweeps = {
   scan: { size: 100_000, what: 'triangles of a scan', steps: (/** @type {number} */ size) => onMesh(kindFile('scan', size)) },
   rod: { size: 2000, what: 'long thin triangles', steps: (/** @type {number} */ size) => onMesh(rodFile(size / 4)) },
   crowd: { size: 500, what: 'small objects', steps: crowd },
   canvas: { size: 1_600_000, what: 'texels', steps: canvas },
   made: { size: 2000, what: 'vertices a face', steps: made },
 };
+
+/** Those that `SWEEPS=rod,crowd` names, or all. */
+export const chosenSweeps = Object.entries(sweeps).flatMap(([name, sweep]) =>
+  (process.env.SWEEPS?.split(',').includes(name) ?? true) ? [sweep] : []);
+
+/** @type {(steps: Step[]) => object[]} */
+export const withoutLabels = (steps) => steps.map((step) => ({ ...step, label: undefined }));
+
+/** @type {(step: Step) => string | null} */
+export const labelOf = ({ op, label = op }) => label;
+
+/**
+ * Milliseconds by label.
+ * @param {Step[]} steps
+ * @param {number[]} seconds Of each
+ */
+export function totalsOf(steps, seconds) {
+  /** @type {Map<string, number>} */
+  const totals = new Map();
+  steps.map(labelOf).forEach((label, i) => {
+    if (label) totals.set(label, (totals.get(label) ?? 0) + 1000 * seconds[i]);
+  });
+  return totals;
+}
+
+/** @type {(steps: Step[]) => number[]} */
+export const secondsInProgram = (steps) => runSteps(withoutLabels(steps)).map((step) => step.seconds);

@@ -70,6 +70,18 @@ export const native = (name, ...args) =>
 export const buildPackage = () =>
   execFileSync(path.join(root, 'package'), ['npm'], { stdio: ['ignore', 'ignore', 'inherit'] });
 
+/** Builds the wheel, and returns a Python that has it. */
+export function installWheel() {
+  const venv = path.join(scratch, 'venv');
+  const interpreter = path.join(venv, 'bin/python');
+  if (fs.existsSync(interpreter)) return interpreter;
+  const wheel = execFileSync(path.join(root, 'package'), ['wheel'], { encoding: 'utf8' }).trim();
+  const base = path.join(process.env.MOULAGE_DEPS ?? path.join(root, '.deps'), 'python/bin/python');
+  execFileSync(base, ['-m', 'venv', '--without-pip', '--system-site-packages', venv]);
+  execFileSync(interpreter, ['-m', 'pip', 'install', '--quiet', '--no-index', wheel]);
+  return interpreter;
+}
+
 /** @param {string} entry One of the package that was built */
 export const loadPackage = (entry) => import(path.join(root, `build/npm/${entry}.js`));
 

@@ -10,13 +10,15 @@ target_compile_options(moulage_settings INTERFACE
   # CMake's default is no optimisation, under which kernels are many times slower.
   $<$<CONFIG:>:-O2 -DNDEBUG>)
 
-# moulage_module(NAME [PACKAGES "find_package arguments"...] [PUBLIC target...] [PRIVATE target...])
+# moulage_module(NAME [UNITY] [PACKAGES "find_package arguments"...] [PUBLIC target...] [PRIVATE target...])
 #
 # Makes moulage::NAME from the calling folder. Its headers are "moulage/NAME/…", under an include
 # root of their own, so a module that does not link to it cannot include them either.
+# With UNITY, files are compiled a dozen at a time, which halves the time of a module that is mostly
+# headers and has no kernels. No two of its files may then use one private name.
 # If a package is absent and the program is not wanted, it leaves the calling file instead.
 macro(moulage_module name)
-  cmake_parse_arguments(arg "" "" "PACKAGES;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(arg UNITY "" "PACKAGES;PUBLIC;PRIVATE" ${ARGN})
   set(needs ${arg_PUBLIC} ${arg_PRIVATE})
   list(FILTER needs INCLUDE REGEX "^moulage::")
   list(APPEND needs ${arg_PACKAGES})
@@ -41,6 +43,11 @@ macro(moulage_module name)
   # For shared objects such as the Python module, with no loss of inlining.
   set_target_properties(moulage_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(moulage_${name} PRIVATE -fno-semantic-interposition)
+  if(arg_UNITY)
+    set_target_properties(moulage_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+    # GCC takes an included source file for a header.
+    target_compile_options(moulage_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   target_compile_features(moulage_${name} PUBLIC cxx_std_20)
   target_include_directories(moulage_${name} PUBLIC "$<BUILD_INTERFACE:${include_root}>")
   target_link_libraries(moulage_${name}

@@ -1,19 +1,13 @@
-// What Python adds to the C++ calls, from the installed wheel; and what importing it takes.
-import { execFileSync } from 'node:child_process';
+// What Python adds to the C++ calls, from the installed wheel, and what importing it takes. It takes
+// turns with a C++ program that makes the same calls, five in a row, and these are the medians of
+// seven pairs of processes. A target of 0.953x allows 5%.
 import path from 'node:path';
-import { measure, root, scratch } from '../tools.mjs';
+import { installWheel, measure, root, scratch } from '../tools.mjs';
 
 /** @returns {import('../tools.mjs').Row[]} */
 export default function python() {
-  const wheel = execFileSync(path.join(root, 'package'), ['wheel'], { encoding: 'utf8' }).trim();
-  const base = path.join(process.env.MOULAGE_DEPS ?? path.join(root, '.deps'), 'python/bin/python');
-  const venv = path.join(scratch, 'venv');
-  const interpreter = path.join(venv, 'bin/python');
-  execFileSync(base, ['-m', 'venv', '--without-pip', '--system-site-packages', venv]);
-  execFileSync(interpreter, ['-m', 'pip', 'install', '--quiet', '--no-index', wheel]);
-
   const native = path.join(root, 'build/release/bin/bench_python');
-  const times = measure(interpreter, [path.join(root, 'bench/python_calls.py'), native, scratch]);
+  const times = measure(installWheel(), [path.join(root, 'bench/python_calls.py'), native, scratch]);
   const calls = [
     ['tangents', 'tangents for 130,560 triangles'],
     ['small', 'a stroke on 327,680 triangles'],

@@ -10,7 +10,7 @@ namespace {
 
 Field friction_field(Field::Words help) { return Field::number("friction", help).between(0, 1); }
 
-Field collider_field() {
+Field spring_collider_field() {
   const Field friction = friction_field("In place of the cloth's");
   return Field::record(
              "", "A sphere or a plane",
@@ -223,7 +223,7 @@ void add_cloth_operations(std::vector<Operation>& all) {
   for (Field& field : classic_cloth_fields()) fields.push_back(std::move(field));
   fields.insert(
       fields.end(),
-      {Field::list("colliders", "What the cloth lands on, in the world", collider_field()),
+      {Field::list("colliders", "What the cloth lands on, in the world", spring_collider_field()),
        friction_field("The share of its motion that a point loses on a collider").or_else("0.5"),
        Field::vector("gravity", "Its pull").in("m/s²").or_else("[0, -9.8, 0]"),
        Field::number("seconds", "How long to run; by default until rest, and at most 10")

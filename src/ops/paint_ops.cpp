@@ -59,7 +59,7 @@ paint::Brush read_brush(const Easel& easel) {
   return brush;
 }
 
-std::vector<StrokePoint> read_samples(const Value& args) {
+std::vector<StrokePoint> read_line(const Value& args) {
   std::vector<StrokePoint> points = args["path"]
                                         ? read_points(args, "path", 3)
                                         : read_points(args, args["uv"] ? "uv" : "screen", 2);
@@ -71,7 +71,7 @@ void paint_stroke(Step& step) {
   const Value &args = step.args, repeat = args["repeat"];
   const Easel easel(step);
   const paint::Brush brush = read_brush(easel);
-  const std::vector<StrokePoint> points = read_samples(args);
+  const std::vector<StrokePoint> points = read_line(args);
   const int count = repeat ? repeat["count"].integer() : 1;
   const Vec3 offset =
       repeat ? Vec3(repeat["step"].vec2(), args["path"] ? repeat["step"].number_at(2, 0) : 0)
@@ -96,9 +96,9 @@ void check_size(const Value& args, const std::string& name) {
   if (!world && !pixels) fail("\"{}\" is missing; it must be a number above 0", name);
 }
 
-void check_stroke(const Value& args) {
+void check_paint_stroke(const Value& args) {
   check_view(args);
-  (void)read_samples(args);
+  (void)read_line(args);
   (void)with_settings({}, args, false);
   check_size(args, "radius");
 }
@@ -205,7 +205,7 @@ void add_paint_operations(std::vector<Operation>& all) {
                  stroke_fields(),
                  paint_stroke,
                  {"uv", "path", "screen"},
-                 check_stroke});
+                 check_paint_stroke});
   all.push_back(
       {"paint.decal",
        "Lays an image on the surface, upright and across any seams.",

@@ -1,6 +1,7 @@
 #include "moulage/paint/flood.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "moulage/paint/tile_kernels.h"
 
@@ -92,9 +93,17 @@ TiledImage flooded(const TiledImage& image, const Bitmap& look, const Flood& flo
   const glm::ivec4 wanted = premultiplied(look.pixel(flood.seed.x, flood.seed.y));
   const int slack = static_cast<int>(flood.tolerance * 255 * 255);
   const uint8_t* rgba = look.rgba.data();
-  context.parallel_each(marks.size(), 65536, [&](size_t at) {
-    const glm::ivec4 gap = abs(premultiplied(rgba + 4 * at) - wanted);
-    if (std::max({gap.r, gap.g, gap.b, gap.a}) > slack) marks[at] = Shut;
+  context.parallel_each(look.height, 16, [&](size_t y) {
+    bool differs = false;
+    for (size_t first = y * width, at = first; at < first + width; ++at) {
+      // Most pixels are as the one before.
+      if (const uint8_t* pixel = rgba + 4 * at;
+          at == first || std::memcmp(pixel, pixel - 4, 4) != 0) {
+        const glm::ivec4 gap = abs(premultiplied(pixel) - wanted);
+        differs = std::max({gap.r, gap.g, gap.b, gap.a}) > slack;
+      }
+      if (differs) marks[at] = Shut;
+    }
   });
 
   spread(marks, width, flood.seed.y * width + flood.seed.x);

@@ -127,28 +127,13 @@ void PaintStroke::lay_waiting(const Dab& dab, size_t strand) {
 Picture PaintStroke::pick_up(const Dab& dab) const {
   const int side = std::max(2, int(std::min<double>(dab.texels, most_carried_pixels)));
   Picture picture(glm::ivec2(side), 5);
-  std::vector<Vec4f> sums(picture.plane_size(), Vec4f(0));
-  float* counts = &picture.values[4 * sums.size()];
   Footprint footprint;
   for (const TileState* state : touched_) {
     trace(**state->waiting, state->origin, footprint);
     const Tile* held = image_.tile(state->index);
-    const auto& planes = (held ? *held : Tile::clear()).planes;
-    const glm::ivec2 room = size() - state->origin;
-    footprint.part.for_each(1, [&](int at) {
-      if (footprint.amounts[at] == 0 || at % Tile::side >= room.x || at / Tile::side >= room.y)
-        return;
-      const Vec2f place = (Vec2f(footprint.rights[at], footprint.downs[at]) + 1.0F) * (0.5F * side);
-      const size_t cell = picture.index_of(clamp(glm::ivec2(place), 0, side - 1));
-      sums[cell] += Vec4f(planes[0][at], planes[1][at], planes[2][at], planes[3][at]);
-      ++counts[cell];
-    });
+    paint::pick_up(held ? *held : Tile::clear(), footprint, size() - state->origin, picture);
   }
-  for (size_t cell = 0; cell < sums.size(); ++cell) {
-    if (counts[cell] == 0) continue;
-    const Vec4f mean = sums[cell] / (std::exchange(counts[cell], 1.0F) * Tile::full);
-    for (int c = 0; c < 4; ++c) picture.values[c * sums.size() + cell] = mean[c];
-  }
+  take_means(picture);
   return picture;
 }
 

@@ -56,7 +56,7 @@ Picture Tip::reduced(int factor) const {
       if (reading_ == Reading::Darkness) mean[0] = 1 - brightness(mean);
       if (reading_ == Reading::Brightness) mean[0] = brightness(mean);
       for (int plane = 0; plane < result.planes; ++plane) {
-        result.values[plane * result.plane_size() + result.index_of(pixel)] = mean[plane];
+        result.plane(plane)[result.index_of(pixel)] = mean[plane];
       }
     }
   }

@@ -16,16 +16,24 @@ namespace moulage::paint {
 struct Picture {
   glm::ivec2 size{0};
   int planes = 0;
-  std::vector<float> values;
 
   Picture() = default;
   Picture(glm::ivec2 pixels, int plane_count)
-      : size(pixels), planes(plane_count), values(plane_count * plane_size()) {}
+      : size(pixels), planes(plane_count), values_(plane_count * plane_size() + 2 * run) {}
 
-  [[nodiscard]] size_t plane_size() const { return size_t(size.x + 2) * (size.y + 2); }
+  [[nodiscard]] size_t plane_size() const { return (index_of(size) / run + 1) * run; }
+  [[nodiscard]] float* plane(int index) { return &values_[run + index * plane_size()]; }
+  [[nodiscard]] const float* plane(int index) const { return &values_[run + index * plane_size()]; }
   [[nodiscard]] size_t index_of(glm::ivec2 pixel) const {
     return size_t(pixel.y + 1) * (size.x + 2) + pixel.x + 1;
   }
+
+ private:
+  /// A plane is whole vectors of this many floats, and one may reach past either end of the
+  /// picture.
+  static constexpr size_t run = 16;
+
+  std::vector<float> values_;
 };
 
 /// An image for a brush to stamp. It is for one thread at a time.

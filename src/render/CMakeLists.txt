@@ -1,4 +1,4 @@
-moulage_module(render
+moulage_module(render UNITY
   PACKAGES "OpenGL COMPONENTS OpenGL EGL" "meshoptimizer CONFIG"
   PUBLIC moulage::formats
   PRIVATE moulage::tangents meshoptimizer::meshoptimizer OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})

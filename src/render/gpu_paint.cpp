@@ -9,7 +9,7 @@ namespace {
 
 /// Mip levels go down to a texel for each tile, so that no texel depends on two tiles.
 constexpr int tile_levels = std::bit_width(unsigned{Tile::side});
-constexpr size_t batch_size = 64;
+constexpr size_t tiles_a_batch = 64;
 
 /// A tile's texels at each level in turn. Either form of texel is one word, so the compiler works
 /// on many at once.
@@ -127,7 +127,7 @@ size_t GpuPaint::update(const Painting& painting, const Context& context) {
   glBindTexture(GL_TEXTURE_2D, texture_);
   const auto fill =
       channel_ == Channel::Color ? fill_pyramid<ColorTexels> : fill_pyramid<ValueTexels>;
-  const size_t room = std::min(batch_size, changed.size());
+  const size_t room = std::min(tiles_a_batch, changed.size());
   const auto pyramids = std::make_unique_for_overwrite<Pyramid[]>(room);
   size_t bytes = 0;
   for (size_t first = 0; first < changed.size(); first += room) {

@@ -8,7 +8,7 @@ namespace moulage::render {
 namespace {
 
 /// Leaves are converted this many at a time, which stay in the cache until they are uploaded.
-constexpr size_t batch_size = 128;
+constexpr size_t leaves_a_batch = 128;
 constexpr uint32_t leaves_a_group = 32;
 
 size_t width_of(std::span<const Column> columns) {
@@ -23,8 +23,8 @@ void drain(std::vector<uint32_t>& queue, uint32_t end, const Visit& visit) {
   std::ranges::sort(queue);
   queue.erase(std::ranges::unique(queue).begin(), queue.end());
   queue.erase(std::ranges::lower_bound(queue, end), queue.end());
-  for (size_t first = 0; first < queue.size(); first += batch_size) {
-    visit(std::span(queue).subspan(first, std::min(batch_size, queue.size() - first)));
+  for (size_t first = 0; first < queue.size(); first += leaves_a_batch) {
+    visit(std::span(queue).subspan(first, std::min(leaves_a_batch, queue.size() - first)));
   }
   queue.clear();
 }

@@ -1,1 +1,1 @@
-moulage_module(scene PUBLIC moulage::mesh moulage::image)
+moulage_module(scene UNITY PUBLIC moulage::mesh moulage::image)

@@ -64,10 +64,9 @@ class Worker {
     int status = 0;
     if (id_ == 0) return status;
     dismiss();
-    using Clock = std::chrono::steady_clock;
-    const Clock::time_point deadline = Clock::now() + std::chrono::seconds(5);
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
     while (waitpid(id_, &status, WNOHANG) == 0) {
-      if (Clock::now() > deadline) kill(id_, SIGKILL);
+      if (std::chrono::steady_clock::now() > deadline) kill(id_, SIGKILL);
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     id_ = 0;
