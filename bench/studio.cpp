@@ -26,6 +26,18 @@ void carry_out(tools::Editor& editor, const nlohmann::ordered_json& step) {
   editor.document().apply("", step.dump());
 }
 
+/// Selects the step's object, in the mode that has its control.
+void turn_to(tools::Editor& editor, const nlohmann::ordered_json& step) {
+  const std::string op = step["op"], family = op.substr(0, op.find('.'));
+  if (!step.contains("object")) return;
+  editor.select(editor.scene().find(step["object"].get<std::string>()));
+  const bool sculpts = family == "sculpt" || family == "mask" || family == "mesh";
+  const bool paints = family == "paint" || family == "layer" || family == "canvas";
+  editor.set_mode(sculpts  ? tools::Mode::Sculpt
+                  : paints ? tools::Mode::Paint
+                           : tools::Mode::Arrange);
+}
+
 /// With all that it leaves for the event loop, but for timers.
 double seconds_of(FunctionRef<void()> action) {
   QElapsedTimer timer;
@@ -51,7 +63,6 @@ int main(int count, char** arguments) try {
   tools::Editor& editor = window.shell.editor;
   window.show();
   window.files.start_with(tools::Shape::Cube);
-  editor.set_mode(tools::Mode::Arrange);
   while (!view.is_settled()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   editor.replace(std::make_unique<tools::Document>(window.shell.context));
 
@@ -62,7 +73,7 @@ int main(int count, char** arguments) try {
       seconds.push_back(0);
       continue;
     }
-    seconds_of([&] { window.shell.refresh(); });
+    seconds_of([&] { window.shell.act([&] { turn_to(editor, step); }); });
     const int frames = view.frames_drawn();
     seconds.push_back(seconds_of([&] {
       if (!window.shell.work("", [&] { carry_out(editor, step); })) fail("{} failed", step.dump());

@@ -1,5 +1,8 @@
-// OpenSubdiv refines the topology and gives each new value's weights. The values are blended here,
-// since skins and directions do not blend linearly.
+// OpenSubdiv refines the topology and gives each new value's weights. Skins and directions are
+// blended here, since they do not blend linearly.
+//
+// Each set of corner values is refined as a mesh of its own, which is open along its seams. Unlike
+// a face-varying channel, that needs no edges at the new level, and can run beside the positions.
 #include "moulage/remesh/subdivide.h"
 
 #include <opensubdiv/far/primvarRefiner.h>
@@ -23,12 +26,11 @@ namespace Far = OpenSubdiv::Far;
 namespace Sdc = OpenSubdiv::Sdc;
 using Stencils = Far::StencilTableFactoryReal<double>;
 
-/// Corner attributes that share their seams. OpenSubdiv sees the distinct values, and which of
-/// them each corner has.
+/// Corner attributes that share their seams: their distinct values, and which each corner has.
 struct Channel {
   std::vector<Attribute*> attributes;
   std::vector<uint32_t> corner_of_value;
-  std::vector<int> value_of_corner;
+  std::vector<uint32_t> value_of_corner;
 };
 
 std::vector<Channel> channels_of(Mesh& mesh, const Context& context) {
@@ -53,126 +55,167 @@ std::vector<Channel> channels_of(Mesh& mesh, const Context& context) {
   return channels;
 }
 
-std::unique_ptr<Far::TopologyRefiner> refine(const Mesh& mesh, std::span<const Channel> channels,
-                                             Subdivision scheme) {
-  std::vector<int> sizes(mesh.face_count());
-  for (size_t face = 0; face < sizes.size(); ++face) sizes[face] = mesh.face(face).size();
-  std::vector<Far::TopologyDescriptor::FVarChannel> varying(channels.size());
-  for (size_t i = 0; i < channels.size(); ++i) {
-    varying[i].numValues = channels[i].corner_of_value.size();
-    varying[i].valueIndices = channels[i].value_of_corner.data();
+/// One level of subdivision of a mesh's faces, with those corners in place of its own.
+class Refinement {
+ public:
+  /// With `pins_border`, the vertices of borders stay as they are.
+  Refinement(const Mesh& mesh, std::span<const uint32_t> corners, size_t vertex_count,
+             Subdivision scheme, bool pins_border)
+      : is_flat_(scheme == Subdivision::Flat), pins_border_(pins_border) {
+    std::vector<int> sizes(mesh.face_count());
+    for (size_t face = 0; face < sizes.size(); ++face) sizes[face] = mesh.face(face).size();
+    Far::TopologyDescriptor topology;
+    topology.numVertices = vertex_count;
+    topology.numFaces = mesh.face_count();
+    topology.numVertsPerFace = sizes.data();
+    topology.vertIndicesPerFace = reinterpret_cast<const int*>(corners.data());
+
+    const bool triangles = is_flat_ ? mesh.face_starts.empty() : scheme == Subdivision::Loop;
+    Sdc::Options rules;
+    rules.SetVtxBoundaryInterpolation(Sdc::Options::VTX_BOUNDARY_EDGE_AND_CORNER);
+    using Factory = Far::TopologyRefinerFactory<Far::TopologyDescriptor>;
+    refiner_.reset(
+        Factory::Create(topology, {triangles ? Sdc::SCHEME_LOOP : Sdc::SCHEME_CATMARK, rules}));
+    if (!refiner_)
+      fail("a vertex or a face has over {} edges, too many to subdivide", Far::VALENCE_LIMIT);
+    refiner_->RefineUniform({1});
   }
-  Far::TopologyDescriptor topology;
-  topology.numVertices = mesh.vertex_count();
-  topology.numFaces = mesh.face_count();
-  topology.numVertsPerFace = sizes.data();
-  topology.vertIndicesPerFace = reinterpret_cast<const int*>(mesh.corners.data());
-  topology.numFVarChannels = varying.size();
-  topology.fvarChannels = varying.data();
 
-  const bool flat = scheme == Subdivision::Flat;
-  const bool triangles = flat ? mesh.face_starts.empty() : scheme == Subdivision::Loop;
-  Sdc::Options rules;
-  rules.SetVtxBoundaryInterpolation(Sdc::Options::VTX_BOUNDARY_EDGE_AND_CORNER);
-  rules.SetFVarLinearInterpolation(flat ? Sdc::Options::FVAR_LINEAR_ALL
-                                        : Sdc::Options::FVAR_LINEAR_BOUNDARIES);
-  using Factory = Far::TopologyRefinerFactory<Far::TopologyDescriptor>;
-  std::unique_ptr<Far::TopologyRefiner> refiner(
-      Factory::Create(topology, {triangles ? Sdc::SCHEME_LOOP : Sdc::SCHEME_CATMARK, rules}));
-  if (!refiner)
-    fail("a vertex or a face has over {} edges, too many to subdivide", Far::VALENCE_LIMIT);
-  Far::TopologyRefiner::UniformOptions once(1);
-  once.fullTopologyInLastLevel = !channels.empty();  // Face-varying weights read it.
-  refiner->RefineUniform(once);
-  return refiner;
-}
+  [[nodiscard]] const Far::TopologyLevel& coarse() const { return refiner_->GetLevel(0); }
+  [[nodiscard]] const Far::TopologyLevel& fine() const { return refiner_->GetLevel(1); }
+  [[nodiscard]] bool makes_quads() const { return refiner_->GetSchemeType() != Sdc::SCHEME_LOOP; }
 
-Blends blends_of(const Far::TopologyRefiner& refiner, Stencils::Mode mode, size_t channel = 0) {
-  Stencils::Options options;
-  options.interpolationMode = mode;
-  options.fvarChannel = channel;
-  options.generateIntermediateLevels = false;
-  const std::unique_ptr<const Far::StencilTableReal<double>> table(
-      Stencils::Create(refiner, options));
-  Blends blends;
-  size_t term = 0;
-  for (const int size : table->GetSizes()) {
-    for (int i = 0; i < size; ++i, ++term) {
-      blends.add(table->GetControlIndices()[term], table->GetWeights()[term]);
+  [[nodiscard]] std::vector<uint32_t> corners() const {
+    const Far::TopologyLevel& level = fine();
+    std::vector<uint32_t> indices;
+    indices.reserve(level.GetNumFaceVertices());
+    for (int face = 0; face < level.GetNumFaces(); ++face) {
+      for (const int index : level.GetFaceVertices(face)) indices.push_back(index);
     }
-    blends.end_row();
+    return indices;
   }
-  return blends;
-}
 
-std::vector<Vec3> refined_positions(const Far::TopologyRefiner& refiner, const Mesh& mesh,
-                                    bool flat) {
+  /// For values that blend linearly, which takes far less time and memory than blends() does.
+  template <class Vector>
+  [[nodiscard]] std::vector<Vector> refined(std::span<const Vector> values) const {
+    std::vector<Vector> result(fine().GetNumVertices());
+    Sums<Vector> sums{result};
+    const Far::PrimvarRefinerReal<double> primvars(*refiner_);
+    if (is_flat_) {
+      primvars.InterpolateVarying(1, values, sums);
+    } else {
+      primvars.Interpolate(1, values, sums);
+    }
+    for (size_t vertex = 0; vertex < values.size(); ++vertex) {
+      if (is_pinned(vertex)) result[vertex] = values[vertex];
+    }
+    return result;
+  }
+
+  [[nodiscard]] Blends blends() const {
+    Stencils::Options options;
+    options.interpolationMode =
+        is_flat_ ? Stencils::INTERPOLATE_VARYING : Stencils::INTERPOLATE_VERTEX;
+    options.generateIntermediateLevels = false;
+    const std::unique_ptr<const Far::StencilTableReal<double>> table(
+        Stencils::Create(*refiner_, options));
+    Blends blends;
+    size_t first = 0;
+    for (const int size : table->GetSizes()) {
+      const bool stays = is_pinned(blends.size());
+      if (stays) blends.add(blends.size(), 1);
+      for (size_t term = first; term < first + size && !stays; ++term) {
+        blends.add(table->GetControlIndices()[term], table->GetWeights()[term]);
+      }
+      blends.end_row();
+      first += size;
+    }
+    return blends;
+  }
+
+ private:
   // NOLINTBEGIN(readability-identifier-naming): OpenSubdiv calls these by name.
-  struct Point {
-    Vec3 at;
-    void Clear() { at = Vec3(0); }
-    void AddWithWeight(const Point& other, double weight) { at += weight * other.at; }
+  template <class Vector>
+  struct Sums {
+    struct Sum {
+      Vector& value;
+      void Clear() const { value = Vector(0); }
+      void AddWithWeight(const Vector& other, double weight) const { value += weight * other; }
+      void AddWithWeight(const Sum& other, double weight) const { value += weight * other.value; }
+    };
+    std::span<Vector> values;
+    Sum operator[](int index) const { return {values[index]}; }
   };
   // NOLINTEND(readability-identifier-naming)
-  std::vector<Point> coarse(mesh.vertex_count()), fine(refiner.GetLevel(1).GetNumVertices());
-  for (size_t vertex = 0; vertex < coarse.size(); ++vertex)
-    coarse[vertex].at = mesh.positions[vertex];
-  const Far::PrimvarRefinerReal<double> primvars(refiner);
-  if (flat) {
-    primvars.InterpolateVarying(1, coarse, fine);
+
+  /// The old vertices keep their numbers.
+  [[nodiscard]] bool is_pinned(int vertex) const {
+    return pins_border_ && vertex < coarse().GetNumVertices() && coarse().IsVertexBoundary(vertex);
+  }
+
+  std::unique_ptr<Far::TopologyRefiner> refiner_;
+  bool is_flat_, pins_border_;
+};
+
+void refine_pairs(Attribute& attribute, const Refinement& refinement) {
+  std::vector<Vec2> pairs(attribute.values.size() / 2);
+  for (size_t i = 0; i < pairs.size(); ++i) pairs[i] = {attribute.row(i)[0], attribute.row(i)[1]};
+  pairs = refinement.refined<Vec2>(pairs);
+  std::vector<float> values(2 * pairs.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(pairs[i / 2][i % 2]);
+  attribute.values = std::move(values);
+}
+
+void subdivide_channel(const Channel& channel, const Mesh& mesh, Subdivision scheme,
+                       const Context& context) {
+  const Refinement refinement(mesh, channel.value_of_corner, channel.corner_of_value.size(), scheme,
+                              true);
+  for (Attribute* each : channel.attributes) {
+    each->values = select_rows(each->values, channel.corner_of_value, each->width);
+  }
+  if (Attribute& first = *channel.attributes[0];
+      first.width == 2 && first.transfer == Transfer::Blend) {
+    refine_pairs(first, refinement);
   } else {
-    primvars.Interpolate(1, coarse, fine);
+    blend_attributes(channel.attributes, refinement.blends(), context);
   }
-  std::vector<Vec3> positions(fine.size());
-  std::ranges::transform(fine, positions.begin(), &Point::at);
-  return positions;
+  const std::vector<uint32_t> corners = refinement.corners();
+  for (Attribute* each : channel.attributes) {
+    each->values = select_rows(each->values, corners, each->width);
+  }
 }
 
-/// The indices that `of_face` gives for each face of the level, in one array.
-template <class OfFace>
-std::vector<uint32_t> per_corner(const Far::TopologyLevel& level, const OfFace& of_face) {
-  std::vector<uint32_t> indices;
-  indices.reserve(level.GetNumFaceVertices());
-  for (int face = 0; face < level.GetNumFaces(); ++face) {
-    for (const int index : of_face(face)) indices.push_back(index);
-  }
-  return indices;
-}
-
-void subdivide_once(Mesh& mesh, Subdivision scheme, const Context& context) {
-  const std::vector<Channel> channels = channels_of(mesh, context);
-  const std::unique_ptr<Far::TopologyRefiner> refiner = refine(mesh, channels, scheme);
-  const Far::TopologyLevel &coarse = refiner->GetLevel(0), &fine = refiner->GetLevel(1);
-  const bool flat = scheme == Subdivision::Flat;
+/// All but the values of corners, which stay as they are.
+Mesh subdivided_vertices(Mesh mesh, Subdivision scheme, const Context& context) {
+  const Refinement refinement(mesh, mesh.corners, mesh.vertex_count(), scheme, false);
   context.check_cancelled();
-
-  for (size_t i = 0; i < channels.size(); ++i) {
-    for (Attribute* each : channels[i].attributes) {
-      each->values = select_rows(each->values, channels[i].corner_of_value, each->width);
-    }
-    blend_attributes(channels[i].attributes,
-                     blends_of(*refiner, Stencils::INTERPOLATE_FACE_VARYING, i), context);
-    const auto values = per_corner(fine, [&](int face) { return fine.GetFaceFVarValues(face, i); });
-    for (Attribute* each : channels[i].attributes) {
-      each->values = select_rows(each->values, values, each->width);
-    }
-  }
   if (!mesh.mask.empty() || !mesh.hidden.empty() ||
       std::ranges::count(mesh.attributes, Domain::Vertex, &Attribute::domain) > 0) {
-    const auto mode = flat ? Stencils::INTERPOLATE_VARYING : Stencils::INTERPOLATE_VERTEX;
-    blend_domain(mesh, Domain::Vertex, blends_of(*refiner, mode), context);
+    blend_domain(mesh, Domain::Vertex, refinement.blends(), context);
   }
-
-  mesh.positions = refined_positions(*refiner, mesh, flat);
-  mesh.corners = per_corner(fine, [&](int face) { return fine.GetFaceVertices(face); });
-  for (uint32_t& end : mesh.lines.edit()) end = coarse.GetVertexChildVertex(end);
+  mesh.positions = refinement.refined<Vec3>(mesh.positions);
+  mesh.corners = refinement.corners();
+  const Far::TopologyLevel& fine = refinement.fine();
   std::vector<uint32_t> parents(mesh.face_materials.empty() ? 0 : fine.GetNumFaces());
   for (size_t face = 0; face < parents.size(); ++face) parents[face] = fine.GetFaceParentFace(face);
   mesh.face_materials = select_rows(mesh.face_materials, parents);
-  const bool quads = refiner->GetSchemeType() == Sdc::SCHEME_CATMARK;
-  std::vector<uint32_t> starts(quads ? fine.GetNumFaces() + 1 : 0);
+  std::vector<uint32_t> starts(refinement.makes_quads() ? fine.GetNumFaces() + 1 : 0);
   for (size_t face = 0; face < starts.size(); ++face) starts[face] = 4 * face;
   mesh.face_starts = std::move(starts);
+  return mesh;
+}
+
+Mesh subdivided_once(const Mesh& mesh, Subdivision scheme, const Context& context) {
+  Mesh with_corner_values = mesh, result;
+  const std::vector<Channel> channels = channels_of(with_corner_values, context);
+  context.parallel_each(channels.size() + 1, 1, [&](size_t task) {
+    if (task < channels.size()) return subdivide_channel(channels[task], mesh, scheme, context);
+    result = subdivided_vertices(mesh, scheme, context);
+  });
+  for (const Channel& channel : channels) {
+    for (const Attribute* each : channel.attributes) result.set(*each);
+  }
+  return result;
 }
 
 void check_fits(const Mesh& mesh, const SubdivideOptions& options) {
@@ -208,7 +251,7 @@ Mesh subdivided(const Mesh& mesh, const SubdivideOptions& options, const Context
   check_fits(result, options);
   for (int level = 0; level < options.levels; ++level) {
     context.progress("Subdividing", std::ldexp(1, 2 * (level - options.levels)));
-    subdivide_once(result, options.scheme, context);
+    result = subdivided_once(result, options.scheme, context);
   }
   context.progress("Subdividing", 1);
   return result;

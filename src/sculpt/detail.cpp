@@ -188,15 +188,34 @@ class Remesher {
       if (longer.length <= much_longer * target.length) break;
       if (!split(longer)) return false;
     }
+    if (flip_between_slivers(target)) return true;
     // At the limit of precision, the middle is one of the ends.
     const Vec3 halfway = (position(target.a) + position(target.b)) / 2.0;
     if (halfway == position(target.a) || halfway == position(target.b)) return false;
     const uint32_t middle = surgery_.split(target.a, target.b);
     if (middle == no_index) return false;
     added_.push_back(middle);
-    region_.for_each_corner(
-        middle, [&](uint32_t corner) { queue_split(corner / 3, longest_edge(corner / 3)); });
+    queue_splits_around(middle);
     return true;
+  }
+
+  /// Halving a sliver's edges makes four slivers, where two would do. So an edge that runs between
+  /// two close points gives way to one that joins them.
+  bool flip_between_slivers(const Edge& target) {
+    const std::span<const Surgery::Wing> wings = surgery_.wings(target.a, target.b);
+    if (wings.size() != 2) return false;
+    const uint32_t c = region_.point_of(wings[0].opposite), d = region_.point_of(wings[1].opposite);
+    if (edge(c, d).length >= goal_.shortest || !flip_improves(target.a, target.b) ||
+        !surgery_.flip(target.a, target.b)) {
+      return false;
+    }
+    queue_splits_around(c);
+    return true;
+  }
+
+  void queue_splits_around(uint32_t point) {
+    region_.for_each_corner(
+        point, [&](uint32_t corner) { queue_split(corner / 3, longest_edge(corner / 3)); });
   }
 
   /// Makes the triangles at new points Delaunay, where the surface is nearly flat.

@@ -194,6 +194,14 @@ TEST_F(Gltf, AMissingImageIsAWarningAndKeepsItsUri) {
   EXPECT_TRUE(contains(warnings, "\"gone.png\" is missing"));
 }
 
+TEST_F(Gltf, ALaterMinimumVersionIsAWarning) {
+  Draft draft;
+  draft.square();
+  draft.json["asset"]["minVersion"] = "2.1";
+  EXPECT_FALSE(import(draft).objects().empty());
+  EXPECT_TRUE(contains(warnings, "glTF 2.1"));
+}
+
 /// Any other exception, or a crash, fails the test.
 TEST_F(Gltf, AWrongValueAnywhereIsAtWorstAnError) {
   const Draft good = character();

@@ -48,6 +48,15 @@ TEST(Detail, OneDabInsideOneHugeFaceReachesTheLength) {
   EXPECT_LT(result.triangle_count(), 12'000);
 }
 
+TEST(Detail, DoesNotMultiplySlivers) {
+  // Two metres long, of 800 triangles that are each a millimetre wide.
+  const Mesh strips = transformed(make_plane({1, 400}, 400), Pose{.scale = {2, 1, 0.001}}.matrix());
+  const Mesh result = detailed(strips, {0, 0, 0}, 0.1, 0.02);
+  EXPECT_NEAR(Shape(result).area, 0.8, 1e-10);
+  EXPECT_LE(shape_within(result, {0, 0, 0}, 0.1).edge_at(1), 0.02);
+  EXPECT_LT(result.triangle_count(), 6'000);
+}
+
 TEST(Detail, IsMeasuredInTheWorld) {
   const Mat4 matrix = Pose{.scale = {5, 1, 1}}.matrix();
   const Mesh result =

@@ -25,6 +25,12 @@ void RowBuffer::put_number(char separator, size_t value) { put_digits(separator,
 void write_rows(OutputFile& file, size_t count, const Context& context,
                 FunctionRef<void(size_t, RowBuffer&)> put_row) {
   constexpr size_t grain = 4096;
+  if (count <= grain) {
+    context.check_cancelled();
+    RowBuffer buffer;
+    for (size_t row = 0; row < count; ++row) put_row(row, buffer);
+    return buffer.flush(file);
+  }
   std::vector<RowBuffer> filling(8 * static_cast<size_t>(std::max(1, context.threads())));
   std::vector<RowBuffer> full(filling.size());
   const auto flush = [&] {

@@ -59,6 +59,9 @@ void check_version(const Json& root, const Context& context) {
   if (version.substr(0, version.find('.')) != "2") {
     fail("it is glTF {}, and only glTF 2 is read", version);
   }
+  if (const std::string least = words(root, "asset/minVersion", "2.0"); least != "2.0") {
+    context.warn(text("it needs a reader of glTF {}, so the model may look wrong", least));
+  }
   for (const Json& name : items(root, "extensionsUsed")) (void)words(name, "");
   for (const Json& name : items(root, "extensionsRequired")) {
     if (!is_known_extension(words(name, ""))) {

@@ -1,0 +1,3 @@
+"""Lets Blender start and stop: blender -b -P blender_nothing.py"""
+
+print("{}")
