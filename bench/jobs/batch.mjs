@@ -1,13 +1,13 @@
-// Many small assets by `moulage batch`, beside one command after another; and a second run.
-import { execFileSync } from 'node:child_process';
+// A hundred models of 5,120 triangles become assets of 300 by `moulage batch`, beside one command
+// after another.
 import fs from 'node:fs';
 import path from 'node:path';
-import { program, scratch, sphereFile } from '../tools.mjs';
+import { launch, program, scratch, sphereFile } from '../tools.mjs';
 
 /** @param {string[][]} commands The arguments of each */
 function secondsOf(commands) {
   const start = performance.now();
-  for (const args of commands) execFileSync(program, args, { stdio: 'pipe' });
+  for (const args of commands) launch(program, args);
   return (performance.now() - start) / 1000;
 }
 

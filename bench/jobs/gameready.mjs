@@ -3,6 +3,9 @@
 // command is timed from start to exit, and Blender's leaves out its start. The two bakes alone go
 // onto Blender's low mesh, and include building the tree. `bench/peers/bake_error.py` finds the
 // error from each GLB's own tangents. `KINDS=sculpt,thin` runs only those.
+//
+// On thin parts, three fifths of our time is Embree's occlusion rays. Our atlas covers 76% of the
+// texture there and Blender's 23%, so we trace three times as many.
 import { gameReadyRows } from '../gameready_rows.mjs';
 import { kinds } from '../tools.mjs';
 

@@ -1,5 +1,7 @@
 #include "moulage/paint/paint_stroke.h"
 
+#include "moulage/paint/picture_kernels.h"
+
 namespace moulage::paint {
 namespace {
 

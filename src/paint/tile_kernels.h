@@ -54,15 +54,6 @@ struct Footprint {
 
 void trace(std::span<const Patch> dab, glm::ivec2 origin, Footprint& footprint);
 
-/// Lays a picture of four or five planes on a tile, through a footprint.
-void lay(const Picture& picture, const Footprint& footprint, const Ink& ink, Tile& tile);
-
-/// Adds each texel under the footprint to its pixel of a picture of five planes, the last of which
-/// counts them. Only those within `room` of the tile's corner are in the image.
-void pick_up(const Tile& tile, const Footprint& footprint, glm::ivec2 room, Picture& sums);
-/// Turns those sums into what a smudge carries.
-void take_means(Picture& sums);
-
 /// Sets `amounts` to how much the nib covers at each of `count` points of nib space, a multiple
 /// of 16.
 void weigh(const Nib& nib, const float* rights, const float* downs, const float* heights,

@@ -23,6 +23,14 @@ extern "C" const char* __lsan_default_options() { return "print_suppressions=0";
 namespace moulage::render {
 namespace {
 
+/// Mesa maps the index of its shader cache, and another version of it cuts that file to its own
+/// size. So in the shared folder, any program that starts with the host's Mesa could crash ours.
+void set_shader_cache_apart() {
+  const char *cache = std::getenv("XDG_CACHE_HOME"), *home = std::getenv("HOME");
+  const std::string folder = cache && *cache ? cache : text("{}/.cache", home ? home : "");
+  setenv("MESA_SHADER_CACHE_DIR", (folder + "/Moulage").c_str(), 0);
+}
+
 /// Tells the EGL loader where drivers are, before its first call. What the user has set stands.
 void locate_drivers(int threads) {
   // The Mesa beside our loader draws only in software, and has the same library name as the
@@ -44,6 +52,7 @@ void locate_drivers(int threads) {
   setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 0);
   // Mesa otherwise prints a warning for each GPU that it has no driver for.
   setenv("EGL_LOG_LEVEL", "fatal", 0);
+  set_shader_cache_apart();
 }
 
 template <class Function>

@@ -17,6 +17,14 @@ function middle(file) {
   return [...data.subarray(start, start + 4)];
 }
 
+test('render keeps out of the shader cache that other versions of Mesa resize', (t) => {
+  const at = withSquare(t);
+  const args = ['render', at('square.obj'), at('out.png'), '--size', '8x8'];
+  const result = spawnSync(program, args, { env: { XDG_CACHE_HOME: at('cache') }, encoding: 'utf8' });
+  assert.equal(result.status, 0, result.stderr);
+  assert.ok(!fs.existsSync(at('cache/mesa_shader_cache')));
+});
+
 test('render needs no display and no environment', (t) => {
   const at = withSquare(t);
   const args = ['render', at('square.obj'), at('new/out.png'), '--shader', 'normal'];
