@@ -1,6 +1,10 @@
 // A pen's event of four dabs, through to the GPU's texture, and a click. Each stands beside our own
 // plain case, so a target under 1x is the most that it may fall behind. Every layer has paint under
 // the stroke, and the blend modes above the brush include overlay and add.
+//
+// One layer is not blended at all. Any more take one pass over what lies below and above, each kept
+// merged, which waits on memory. Overlay and add are not linear in what is under them, so they
+// cannot be merged: each adds itself and the layers over it to that pass.
 import { native } from '../tools.mjs';
 
 /** @returns {import('../tools.mjs').Row[]} */
