@@ -3,7 +3,8 @@ import path from 'node:path';
 import { unindexed, writeMesh } from './tangent_meshes.mjs';
 import { native, nodePeer, scratch } from './tools.mjs';
 
-const SECONDS = 0.2;
+// For each program. In much less, a large mesh has too few calls for their best to be steady.
+const SECONDS = 0.5;
 
 /**
  * @param {string} name

@@ -1,6 +1,13 @@
 // Brushes on a unit sphere of 1.3M triangles. A stroke is 200 dabs, and each figure is the best of
 // three strokes. Ours include normals, bounds and the copies that undo needs. Blender's leave out
 // normals and the ray cast. Dynamic detail is on 82k triangles, at radius 0.2 and edge 0.005.
+//
+// The host moves these two virtual cores about: a cache line takes from 23 to 190 ns to pass between
+// them. When they share one real core, or are far apart, the second thread gains little, and the
+// widest dab takes about as long as on one thread, which has a row of its own.
+//
+// Of our bytes a vertex, 48 are the imported mesh, and 74 are the positions, the normals and one
+// step of undo, all in 64 bits. Which faces and points are neighbours takes 30.
 import { blender, native, nodePeer, sphereFile } from '../tools.mjs';
 
 const peer = 'Blender 4.3';
@@ -37,6 +44,7 @@ export default function () {
     ...names.map((name, i) => row(name, 'ms', 1.5, dab(i))),
     row('Those dabs, geometric mean', 'ms', 8, (result) => geometricMean(names.map((_, i) => dab(i)(result)))),
     ...names.slice(0, 3).map((name, i) => row(name, 'ms', 10, dab(i), [ours, three], 'three.js Sculptor')),
+    { work: `${names[2]}, on one thread`, unit: 'ms', ours: dab(0)(native('sculpt', large, 'draw', 0.5, 'threads=1')) },
     row('A dab with dynamic detail', 'ms', 5, dab(0), detailed),
     row('Preparing the mesh', 'ms', 2, (result) => result.enter_ms),
     row('Undoing a stroke of radius 0.2', 'ms', 2, (result) => result.runs[1].undo_ms),

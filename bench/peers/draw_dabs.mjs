@@ -1,6 +1,7 @@
-// node draw_dabs.mjs three|moulage SPHERE.ply RADIUS[,…]: times `draw` in three.js's Sculptor or in
+// node draw_dabs.mjs three|moulage|bare SPHERE.ply RADIUS[,…]: times `draw` in three.js's Sculptor or in
 // the npm package, along the spiral of bench/sculpt.cpp. In both, a dab includes its ray cast, and
 // the positions, normals and ranges for drawing. Ours also keeps history; Sculptor has no undo.
+// `bare` is ours with neither the ray cast nor `update()`.
 import fs from 'node:fs';
 import { Mesh, PerspectiveCamera, Ray, Vector3 } from 'three';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
@@ -49,6 +50,10 @@ async function withMoulage() {
   return (rays, radius) => {
     const stroke = sculpture.beginStroke({ radius, strength: 0.1 });
     for (const { origin, direction } of rays) {
+      if (library === 'bare') {
+        stroke.moveTo([-direction.x, -direction.y, -direction.z]);
+        continue;
+      }
       stroke.moveTo(sculpture.raycast(origin, direction).position);
       if (sculpture.update().ranges.positions.length === 0) throw new Error('a dab moved nothing');
     }

@@ -129,11 +129,28 @@ void LiveSurface::rebuild(std::span<const uint32_t> leaves, const Context& conte
 }
 
 void LiveSurface::mark_moved(std::span<const uint32_t> leaves, std::span<const PointSet> moved) {
+  // The rim of a wide edit is a small share of it. Tracing that on one thread would cost more than
+  // it saves, so there every block that borders a moved one is stale.
+  constexpr size_t most_traced_leaves = 128;
   for (size_t i = 0; i < leaves.size(); ++i) mark_stale(leaves[i], moved[i].blocks);
   for (size_t i = 0; i < leaves.size(); ++i) {
     if (i + 8 < leaves.size()) __builtin_prefetch(&stencil(leaves[i + 8]).links);
     if (i + 4 < leaves.size()) __builtin_prefetch(stencil(leaves[i + 4]).links.data());
-    if (moved[i].blocks != 0) mark_neighbours(leaves[i], moved[i]);
+    if (moved[i].blocks == 0) continue;
+    if (leaves.size() <= most_traced_leaves) {
+      mark_neighbours(leaves[i], moved[i]);
+      continue;
+    }
+    const Stencil& around = stencil(leaves[i]);
+    BlockSet adjacent = 0;
+    if (moved[i].blocks != (BlockSet{1} << around.first_halo / block_size) - 1) {
+      for_each_block(moved[i].blocks,
+                     [&](uint32_t block) { adjacent |= around.adjacent_blocks[block]; });
+    }
+    mark_stale(leaves[i], adjacent);
+    for (const Stencil::Link& link : around.links) {
+      if (link.ours & moved[i].blocks) mark_stale(link.leaf, link.theirs);
+    }
   }
 }
 

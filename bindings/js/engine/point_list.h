@@ -36,7 +36,8 @@ class PointList {
     size_t count;
     const double *position_x, *normal_x;  ///< Each y is eight numbers further on, and z sixteen
   };
-  static_assert(sizeof(Run) == 16 && block_size == 8, "../src/outputs.js reads these");
+  static_assert(sizeof(Run) == 4 * sizeof(void*) && block_size == 8,
+                "../src/outputs.js reads these");
 
   std::vector<Run> runs_;
   StaleRows stale_;
