@@ -64,7 +64,9 @@ def bundle(folder: Path, deps: Path) -> None:
         subprocess.run(["patchelf", "--set-rpath", "$ORIGIN/../lib", program], check=True)
     shutil.copytree(HERE / "archive", folder, dirs_exist_ok=True)
 
-    icons = section("Lucide icons", [HERE.parent / "apps/studio/node_modules/lucide-static/LICENSE"])
+    icons = section(
+        "Lucide icons", [HERE.parent / "apps/studio/node_modules/lucide-static/LICENSE"]
+    )
     (folder / "THIRD-PARTY-NOTICES").write_text(f"{notices(sources.values())}\n{icons}")
 
 

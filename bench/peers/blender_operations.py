@@ -2,7 +2,7 @@
 
     xvfb-run blender -P blender_operations.py -- FOLDER OBJECTS
 
-Each figure leaves out changes of mode, and takes the data API where that is faster than an operator.
+Each figure leaves out changes of mode, and uses the data API where an operator is slower.
 """
 
 import json
