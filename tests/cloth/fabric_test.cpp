@@ -182,6 +182,38 @@ TEST(Fabric, AFlatSheetThatIsSewnToItselfRollsUpWithItsFrontOutside) {
   EXPECT_EQ(cloth.crossings(one_thread), 0U);
 }
 
+TEST(Fabric, ASeamThatIsTooTightStaysOpenAndSaysSo) {
+  // A metre of cloth, over a ball of 1.6 m round.
+  FabricSetup setup{.pieces = {{level_sheet(16, 1, 0.3)}},
+                    .obstacles = {{Capsule{Vec3(0), Vec3(0), 0.25}}}};
+  for (uint32_t row = 0; row < 16; ++row) setup.stitches.push_back({16 * row, 16 * row + 15});
+  std::string warning;
+  const Context context({.threads = 1, .on_warning = [&](auto words) { warning = words; }});
+  FabricCloth cloth(setup, context);
+  for (int frame = 0; frame < 70; ++frame) {
+    cloth.step(context);
+    ASSERT_LT(cloth.stretch().mean, 0.01) << frame;
+  }
+  EXPECT_LT(length(bounds_of(cloth.positions()).center()), 0.1);
+  EXPECT_TRUE(warning.starts_with("a seam stays open")) << warning;
+}
+
+TEST(Fabric, OneStitchLiftsAHeavyPanelAndHoldsItThroughAJerk) {
+  const auto panel = [](double top) {
+    return sheet_of(8, 8, [=](double u, double v) { return Vec3(0.5 * u, top - 0.5 * v, 0); });
+  };
+  FabricCloth cloth({.pieces = {{panel(0)}, {panel(-0.7), {.density = 0.7}}},
+                     .pins = {3},
+                     .stitches = {{59, 67}}},
+                    one_thread);
+  run(cloth, 40);
+  for (int frame = 1; frame <= 10; ++frame) {
+    cloth.pull(3, panel(0).positions[3] + Vec3(0, 0.08 * frame, 0));
+    cloth.step(one_thread);
+    ASSERT_EQ(cloth.positions()[59], cloth.positions()[67]) << frame;
+  }
+}
+
 TEST(Fabric, WindLiftsAHangingSheetAndLighterClothHigher) {
   const auto hem = [](double density, double wind) {
     const Mesh sheet =

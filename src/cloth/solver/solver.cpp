@@ -98,9 +98,18 @@ void Solver::set_fabrics(std::vector<Fabric> changed, Crew& crew) {
   elastic_ = make_elastic(weave, changed, FabricCloth::max_substeps * std::min(fps, 60.0), crew);
   fabrics = std::move(changed);
   collisions->set_fabrics(fabrics);
+  double mass = 0, bending = 0;
   for (size_t i = 0; i < weave.points(); ++i) {
     motion_.shift[i].w = pins.contains(i) ? 0 : 1 / elastic_.mass[i];
+    mass += elastic_.mass[i];
   }
+  // Enough to lift a stitch's share of the cloth ten times over, and to bend it double. Any more
+  // would only stretch a garment that is too small, until it shot off the figure.
+  for (const Fabric& fabric : fabrics) bending = std::max(bending, fabric.bending);
+  const double share = std::max(mass / std::max<size_t>(stitches_.size(), 1), mass / weave.size);
+  const double metres = weave.size * weave.cell;
+  const double unbending = 1000 * bending / (fabrics[0].density * metres * metres * metres);
+  sewing_force_ = share * (100 + unbending) / weave.cell;
   rebase(crew);
 }
 
@@ -174,6 +183,16 @@ void Solver::step(const Context& context) {
   for (auto& [point, pin] : pins) pin.from = pin.to;
   ++frames;
   watch_for_rest();
+  if (frames == std::ceil((sewing_seconds_ + 0.5) * fps)) warn_of_open_seams(context);
+}
+
+void Solver::warn_of_open_seams(const Context& context) const {
+  double widest = 0;
+  for (const auto& [a, b, length] : stitches_)
+    widest = std::max(widest, distance(position(a), position(b)));
+  if (widest < nearly_closed * weave.cell) return;
+  context.warn(
+      text("a seam stays open by {:.2g} m; the cloth is too small, or is held back", widest));
 }
 
 void Solver::watch_for_rest() {

@@ -45,6 +45,7 @@ class Solver {
     uint32_t a, b;
     float length;  ///< At the start
   };
+  static constexpr float nearly_closed = 0.5;  ///< The gap of a stitch, in cells
   /// How a beat is cut up.
   struct Plan {
     int strides, substeps;  ///< The substeps are those of one stride
@@ -60,6 +61,7 @@ class Solver {
   void tether();
   void leave_obstacles(const Context& context, Crew& crew);
   void watch_for_rest();
+  void warn_of_open_seams(const Context& context) const;
 
   /// From one time in the frame to another, 0…1.
   void beat(double from, double to, double seconds, const Context& context, Crew& crew);
@@ -85,11 +87,13 @@ class Solver {
   double tether_slack_ = 0;
   std::vector<Stitch> stitches_;
   double sewing_seconds_ = 0;
+  double sewing_force_ = 0;    ///< The most with which an open stitch pulls
   Quads loads_;                ///< Weight and wind
   std::vector<Vec3> anchors_;  ///< Where the points were when they last moved
 
   const int given_substeps_;
   double seconds_ = 0;
+  double beat_start_ = 0;
   double dt_ = 1;
   double rate_ = 0;  ///< The substeps a second that the threads' stretch has asked for
   int until_bending_ = 0;

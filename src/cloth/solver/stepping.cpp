@@ -83,7 +83,8 @@ void Solver::beat(double from, double to, double seconds, const Context& context
   rate_ = std::clamp(rate_, least, most);
 
   const Motion before{motion_.base, motion_.shift, {}, motion_.pace, {}};
-  const double dt_before = dt_, seconds_before = seconds_;
+  const double dt_before = dt_;
+  beat_start_ = seconds_;
   const Space space_before = space_;
   for (;;) {
     const Plan cut = plan(rate_, seconds, speed);
@@ -109,7 +110,7 @@ void Solver::beat(double from, double to, double seconds, const Context& context
     motion_.shift = before.shift;
     motion_.pace = before.pace;
     dt_ = dt_before;
-    seconds_ = seconds_before;
+    seconds_ = beat_start_;
     space_ = space_before;
     rebase(crew);
   }
@@ -201,12 +202,20 @@ void Solver::aim_pins(const Stride& stride) {
 void Solver::close_stitches(double seconds) {
   const double done = sewing_seconds_ > 0 ? std::min(1.0, seconds / sewing_seconds_) : 1;
   const auto open = static_cast<float>(1 - done * done * (3 - 2 * done));
+  const auto most = static_cast<float>(sewing_force_ * dt_ * dt_);
+  const auto drawn_in = static_cast<float>(10 * (seconds - beat_start_));
   for (const auto& [a, b, start] : stitches_) {
     Quad &first = motion_.shift[a], &second = motion_.shift[b];
-    const Vec3f apart = (motion_.base[b].xyz - motion_.base[a].xyz) + (second.xyz - first.xyz);
+    const Vec3f before = motion_.base[b].xyz - motion_.base[a].xyz;
+    const Vec3f apart = before + (second.xyz - first.xyz);
     const float size = length(apart);
     if (size <= start * open || first.w + second.w == 0) continue;
-    const Vec3f pull = apart * ((1 - start * open / size) / (first.w + second.w));
+    // One that is all but closed is drawn in steadily and held, whatever that takes, since borders
+    // whose vertices do not agree must give a little.
+    const float gap = length(before), weight = first.w + second.w;
+    const float forced = gap < nearly_closed ? size - (gap - drawn_in) : 0;
+    const float closing = std::min(size - start * open, std::max(most * weight, forced));
+    const Vec3f pull = apart * (closing / (size * weight));
     first.xyz += pull * first.w;
     second.xyz -= pull * second.w;
   }
