@@ -141,3 +141,30 @@ test('three.js shows a painted export as we do', needsChromium, async (t) => {
     assert.ok(difference(ours, theirs) < 2);
   });
 });
+
+const needsBoth = { skip: needsChromium.skip || h.needsCorpus.skip };
+
+test('a painted cloak on a running fox plays in three.js as our frames show it', needsBoth, async (t) => {
+  const at = h.scratch(t);
+  const [camera, background] = [{ position: [1.5, 1.6, -1], target: [0, 0.5, -0.1] }, '#000000'];
+  h.runSteps(at, [
+    { op: 'import', path: h.corpus('gltf/Fox.glb'), name: 'fox', scale: 0.01 },
+    { op: 'add.canvas', name: 'cloak', width: 0.5, height: 0.6, segments: 32, resolution: 256,
+      position: [0, 0.74, -0.12], rotation: [0, -90, 0], background: '#23408e' },
+    { op: 'paint.stroke', object: 'cloak', color: '#20e040', radius: 16, uv: [[0.5, 0], [0.5, 1]] },
+    { op: 'cloth.simulate', object: 'cloak', fabric: 'wool', seconds: 1, fps: 10, wind: 3,
+      colliders: [{ object: 'fox', animation: 'Run' }],
+      pins: { sphere: { center: [0, 0.74, 0.17], radius: 0.05 }, follow: 'fox' },
+      animation: 'fox.glb', frames: '{frame}.png',
+      picture: { shader: 'texture', size: '256x256', samples: 4, background, camera } },
+  ]);
+  assert.deepEqual(await h.gltfErrors(at('fox.glb')), []);
+  const draw = await threeViewer(t);
+  for (const frame of [3, 8]) {
+    const theirs = await draw(at('fox.glb'), camera, { background, seconds: frame / 10 });
+    const [same, other] = [frame, frame - 2].map((n) => difference(h.readPng(at(`${n}.png`)), theirs));
+    assert.ok(same < 0.5 && other > 4 * same, `${same} and ${other}`);
+    const painted = theirs.data.filter((green, i) => i % 4 === 1 && green === 0xe0 && theirs.data[i - 1] === 0x20);
+    assert.ok(painted.length > 100, `${painted.length} pixels of paint`);
+  }
+});

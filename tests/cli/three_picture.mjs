@@ -17,10 +17,15 @@ const html = `<!doctype html><script type="importmap">
 {"imports": {"three": "/build/three.module.js"}}</script>`;
 
 /** Runs in the page, and returns the pixels in base 64. */
-async function drawInPage({ url, camera, width, height, shading, background, light }) {
+async function drawInPage({ url, camera, width, height, shading, background, light, seconds }) {
   const THREE = await import('three');
   const { GLTFLoader } = await import('/examples/jsm/loaders/GLTFLoader.js');
-  const { scene: model } = await new GLTFLoader().loadAsync(url);
+  const { scene: model, animations } = await new GLTFLoader().loadAsync(url);
+  if (seconds !== undefined) {
+    const mixer = new THREE.AnimationMixer(model);
+    mixer.clipAction(animations[0]).play();
+    mixer.setTime(seconds);
+  }
   const scene = new THREE.Scene().add(model);
   model.traverse((mesh) => {
     if (!mesh.isMesh || shading === 'lit' || shading === 'studio') return;
@@ -61,6 +66,7 @@ async function drawInPage({ url, camera, width, height, shading, background, lig
  * gives { width, height, data } as readPng() does. `camera` is a recipe's. The options are:
  *   width, height  256 each
  *   background     "#000000"
+ *   seconds        the time in its first animation; by default that does not play
  *   shading        "color": base colour and alpha, as our "texture" shader draws them
  *                  "normals": shading normals in the camera's frame, with normal maps
  *                  "lit": three's own materials, under an even light and one from `light`
