@@ -9,7 +9,7 @@ set(icons
   fold-horizontal folder folder-open folder-plus frame globe grid-3x3 hand-grab history image
   lasso magnet menu minus mountain move-3d paint-bucket paintbrush pause pen-line pin pin-off pipette
   play plus redo-2 rotate-3d rotate-ccw save scale-3d scan shapes shirt shovel slice spline
-  columns-2 gamepad-2 spool
+  columns-2 gamepad-2 pill spool
   spray-can square step-forward sun torus trash-2 undo-2 upload venetian-mask waves x)
 foreach(name IN LISTS icons)
   file(READ "node_modules/lucide-static/icons/${name}.svg" svg)

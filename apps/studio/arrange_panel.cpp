@@ -1,5 +1,3 @@
-#include <QLineEdit>
-
 #include "moulage/tools/commands.h"
 #include "outliner.h"
 #include "panels.h"
@@ -55,40 +53,14 @@ tools::Settings canvas_settings(const Object& object) {
 
 /// Three numbers of the selection's pose, as X, Y and Z.
 QWidget* pose_row(Shell& shell, const char* field, Vec3 Pose::* member, const char* label) {
-  const bool turns = member == &Pose::rotation;
   const auto current = [&shell, member] {
     const Object* object = selected_object(shell);
     return (object ? tools::pose_of(object->parent_from_object) : Pose()).*member;
   };
-  const QString name = to_qt(tools::title_of(field));
-  QWidget* row = named_row(name, {});
-  for (int axis = 0; axis < 3; ++axis) {
-    const int part = turns && axis < 2 ? 1 - axis : axis;  // Yaw, which is about Y, comes first
-    auto* box = new QLineEdit;
-    box->setObjectName(name + " " + "XYZ"[axis]);
-    box->setToolTip(box->objectName());
-    box->setStyleSheet("QLineEdit { padding: 4px 1px; border-bottom-color: " +
-                       to_qt(tools::axis_colors[axis]).darker(130).name() + " }");
-    box->setAlignment(Qt::AlignCenter);
-    box->setFixedWidth(60);
-    row->layout()->addWidget(box);
-    QObject::connect(box, &QLineEdit::editingFinished, [=, &shell] {
-      const std::optional<double> typed = box->isModified() ? number_in(box->text()) : std::nullopt;
-      box->setModified(false);
-      box->clearFocus();
-      shell.act([&] {
-        if (!typed) return;
-        Vec3 values = current();
-        values[part] = *typed;
-        shell.editor.adjust(label, "object.transform", tools::Record().set(field, values), true);
-      });
-    });
-    shell.watch([=] {
-      const QString shown = QString::number(std::round(current()[part] * 1000) / 1000 + 0.0);
-      if (!box->isModified() && box->text() != shown) box->setText(shown);
-    });
-  }
-  return row;
+  const auto set = [=, &shell](const Vec3& values) {
+    shell.editor.adjust(label, "object.transform", tools::Record().set(field, values), true);
+  };
+  return vector_row(shell, to_qt(tools::title_of(field)), current, set, member == &Pose::rotation);
 }
 
 void add_canvas_sections(Shell& shell, QBoxLayout& panel) {

@@ -74,6 +74,10 @@ QWidget* mode_tabs(Shell& shell, Files& files) {
   return row->parentWidget();
 }
 
+QString shader_title(const std::string& name) {
+  return name == "pbr" ? "Realistic" : to_qt(tools::title_of(name));
+}
+
 QMenu* shader_menu(Shell& shell, QWidget* bar) {
   auto* menu = new QMenu(bar);
   Display& display = shell.display;
@@ -82,14 +86,15 @@ QMenu* shader_menu(Shell& shell, QWidget* bar) {
       shell.shader() = name;
       shell.display.image = nullptr;
     };
-    QAction* action = shell.action({name == "pbr" ? "Realistic" : to_qt(tools::title_of(name)), "",
-                                    "", choose, [&shell, name] { return shell.shader() == name; }});
+    QAction* action = shell.action(
+        {shader_title(name), "", "", choose, [&shell, name] { return shell.shader() == name; }});
     action->setObjectName(to_qt(name + " shader"));
     menu->addAction(action);
   }
   menu->addSeparator();
-  const auto choose_image = [&display, bar] {
-    const std::string path = ask_for_file(bar, "Shader image", {".png", ".jpg", ".jpeg", ".webp"});
+  const auto choose_image = [&] {
+    const std::string path =
+        ask_for_file(shell, "Shader image", {".png", ".jpg", ".jpeg", ".webp"});
     if (path.empty()) return;
     display.image = std::make_shared<Image>(Image{.pixels = decode_image(read_file(path).span())});
   };
@@ -208,7 +213,7 @@ QWidget* make_view_bar(Shell& shell) {
   count->setContentsMargins(10, 0, 10, 0);
   row->addWidget(count);
   shell.watch([&shell, shader, count] {
-    shader->setText(shell.shader() == "pbr" ? "Realistic" : to_qt(tools::title_of(shell.shader())));
+    shader->setText(shader_title(shell.shader()));
     const qulonglong triangles = shell.editor.document().count_triangles();
     count->setText(QLocale(QLocale::English).toString(triangles) + " triangles");
   });

@@ -46,7 +46,8 @@ std::string cloth_status(tools::Editor& editor) {
   return words + "  ·  " + count(cloth.crossings(editor.document().context()), "crossing");
 }
 
-const char* cloth_hint(const tools::Draping& draping) {
+const char* cloth_hint(const tools::Editor& editor) {
+  const tools::Draping& draping = editor.draping;
   switch (draping.tool) {
     case tools::Draping::Tool::PinBrush:
       return "Drag over the cloth to pin it. With Ctrl, the brush frees it.";
@@ -56,6 +57,8 @@ const char* cloth_hint(const tools::Draping& draping) {
                  : "Click a border, or drag along a part of it. Ctrl and a click unpick a seam.";
     case tools::Draping::Tool::Hand: break;
   }
+  if (editor.props.chosen() && draping.is_open()) return "Press Reset to move things by hand.";
+  if (editor.props.key()) return "Drag the handles to where it is to be by then.";
   return "Click the cloth to pin it, and click a pin to free it. Drag to pull it about.";
 }
 
@@ -64,7 +67,7 @@ void fill_cloth_rail(Shell& shell, QBoxLayout& rail) {
   tools::Editor& editor = shell.editor;
   tools::Draping& draping = editor.draping;
   const auto has_cloth = [&] { return draping.object() != no_object; };
-  const auto has_fabric = [&] { return draping.object() != no_object && !draping.is_classic(); };
+  const auto has_fabric = [&] { return draping.has_fabric(); };
   const auto add = [&](Command command) {
     add_tool(shell, rail, tools::Mode::Cloth, std::move(command));
   };
@@ -96,9 +99,9 @@ void fill_cloth_rail(Shell& shell, QBoxLayout& rail) {
        .help = "Back to the first frame, and from there to the shape before any was kept"});
   add({.name = "Keep",
        .icon = "check",
-       .shortcut = "Return",
+       .shortcut = "Return; Enter",
        .run = [&] { editor.settle(); },
-       .enabled = [&] { return draping.is_open() && !draping.is_animated(); },
+       .enabled = [&] { return draping.is_open() && !draping.moves_objects(); },
        .help = "Makes this shape the mesh, as leaving Cloth does"});
   rail.addSpacing(8);
   tool(Tool::PinBrush, {.name = "Pin brush",
@@ -121,6 +124,16 @@ void fill_cloth_rail(Shell& shell, QBoxLayout& rail) {
                       .enabled = has_fabric,
                       .help = "Mark one border, and then the one to sew it to"});
   rail.addSpacing(8);
+  using Form = tools::Collider::Shape;
+  for (const auto& [name, icon, form] : {std::tuple{"Add a sphere", "circle", Form::Sphere},
+                                         {"Add a capsule", "pill", Form::Capsule},
+                                         {"Add a plane", "square", Form::Plane}}) {
+    add({.name = name,
+         .icon = icon,
+         .run = [&editor, form] { editor.props.add(form); },
+         .enabled = has_fabric,
+         .help = "For the cloth to land on, or be pushed by"});
+  }
   add({.name = "Add a cape",
        .icon = "shirt",
        .run = [&] { add_cape(editor); },
@@ -145,7 +158,7 @@ void fill_cloth_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& p
   hint->setWordWrap(true);
   shell.watch([=, &shell] {
     status->setText(to_qt(cloth_status(shell.editor)));
-    hint->setText(cloth_hint(shell.editor.draping));
+    hint->setText(cloth_hint(shell.editor));
   });
   Section(shell, panel, "Cloth").add(status).add(hint);
 
@@ -160,6 +173,7 @@ void fill_cloth_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& p
                                                   {"enable_structural", "Structural"},
                                                   {"enable_shearing", "Shearing"},
                                                   {"enable_bending", "Bending"}});
+  add_prop_sections(shell, panel);
   add_fabric_sections(shell, files, panel);
 }
 

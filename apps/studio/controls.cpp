@@ -1,6 +1,6 @@
 #include "controls.h"
 
-#include <QLineEdit>
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QPainterPath>
@@ -36,6 +36,35 @@ QSize icon_size_for(Qt::ToolButtonStyle style) {
 }
 
 }  // namespace
+
+Entry::Entry(const QString& name, QWidget* parent) : QLineEdit(parent) { setObjectName(name); }
+
+void Entry::show_text(const QString& words) {
+  if (!isModified() && text() != words) setText(words);
+}
+
+bool Entry::event(QEvent* event) {
+  if (event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress) {
+    const int key = static_cast<QKeyEvent*>(event)->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Escape) {
+      event->accept();
+      if (event->type() == QEvent::ShortcutOverride) return true;
+      if (key == Qt::Key_Escape) setModified(false);
+      clearFocus();
+      return true;
+    }
+  }
+  const bool was_handled = QLineEdit::event(event);
+  if (event->type() == QEvent::FocusOut) {
+    // Its own context menu takes the focus, and so does another window.
+    const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+    if (reason == Qt::PopupFocusReason || reason == Qt::ActiveWindowFocusReason) return was_handled;
+    const QString typed = isModified() ? text().trimmed() : QString();
+    setModified(false);
+    on_leave(typed);
+  }
+  return was_handled;
+}
 
 Slider::Slider(const QString& name, Range range) : range_(std::move(range)) {
   setObjectName(name);
@@ -77,7 +106,15 @@ void Slider::paintEvent(QPaintEvent*) {
                    (number + " " + range_.unit).trimmed());
 }
 
+void Slider::mousePressEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton) return;
+  before_press_ = value_;
+  is_dragging_ = true;
+  mouseMoveEvent(event);
+}
+
 void Slider::mouseMoveEvent(QMouseEvent* event) {
+  if (!is_dragging_) return;
   const double share = std::clamp(event->position().x() / width(), 0.0, 1.0);
   const double exact = is_logarithmic() ? range_.least * std::pow(range_.most / range_.least, share)
                                         : std::lerp(range_.least, range_.most, share);
@@ -87,7 +124,6 @@ void Slider::mouseMoveEvent(QMouseEvent* event) {
   if (range_.is_whole) parts = std::min(parts, 1.0);
   value_ = std::clamp(std::round(exact * parts) / parts + 0.0, range_.least, range_.most);
   if (range_.is_whole) value_ = std::round(value_);
-  is_dragging_ = true;
   update();
   on_change(value_, false);
 }
@@ -97,21 +133,25 @@ void Slider::mouseReleaseEvent(QMouseEvent*) {
   update();
 }
 
-void Slider::mouseDoubleClickEvent(QMouseEvent*) {
-  auto* entry = new QLineEdit(QString::number(value_), this);
-  entry->setGeometry(rect());
-  entry->selectAll();
-  entry->show();
-  entry->setFocus();
-  connect(entry, &QLineEdit::editingFinished, this, [this, entry] {
-    entry->disconnect(this);
+void Slider::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton) return;
+  // Its first click came as any other does, and moved the slider.
+  const double before = std::exchange(before_press_, {}).value_or(value_);
+  if (before != value_) on_change(before, true);
+  auto* entry = new Entry("", this);
+  entry->on_leave = [this, entry](const QString& words) {
     entry->deleteLater();
-    if (const std::optional<double> typed = number_in(entry->text())) {
+    if (const std::optional<double> typed = number_in(words)) {
       on_change(
           std::clamp(range_.is_whole ? std::round(*typed) : *typed, range_.least, range_.most),
           true);
     }
-  });
+  };
+  entry->setText(QString::number(before));
+  entry->setGeometry(rect());
+  entry->selectAll();
+  entry->show();
+  entry->setFocus();
 }
 
 Switch::Switch(const QString& name) {
@@ -236,6 +276,13 @@ QToolButton* menu_button(const QString& name, const char* icon, QMenu* menu,
   button->setPopupMode(QToolButton::InstantPopup);
   button->setToolButtonStyle(style);
   button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
+
+QToolButton* filled_menu_button(const QString& name, QMenu* menu) {
+  QToolButton* button = menu_button(name, "", menu, Qt::ToolButtonTextOnly);
+  menu->setParent(button, Qt::Popup);
+  button->setProperty("role", "filled");
   return button;
 }
 

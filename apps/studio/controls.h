@@ -3,12 +3,28 @@
 #include <QAbstractButton>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QToolButton>
 #include <functional>
 #include <optional>
 
 /// Widgets that are large enough for a pen, and know nothing of the editor.
 namespace moulage::studio {
+
+/// A line to type on. Return and Esc are its own, and no shortcut's. Qt's editingFinished would not
+/// tell of one that is left unchanged.
+class Entry final : public QLineEdit {
+ public:
+  explicit Entry(const QString& name, QWidget* parent = nullptr);
+  /// Unless the user is typing.
+  void show_text(const QString& words);
+
+  /// When the user leaves it, with what was typed. After Esc, or if nothing was, that is empty.
+  std::function<void(const QString& typed)> on_leave;
+
+ protected:
+  bool event(QEvent* event) override;
+};
 
 /// A bar with its name and value written on it. Drag it, or double-click to type.
 class Slider final : public QWidget {
@@ -29,7 +45,7 @@ class Slider final : public QWidget {
 
  protected:
   void paintEvent(QPaintEvent*) override;
-  void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
+  void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent*) override;
   void mouseDoubleClickEvent(QMouseEvent*) override;
@@ -40,6 +56,7 @@ class Slider final : public QWidget {
 
   Range range_;
   double value_ = 0;
+  std::optional<double> before_press_;
   bool is_dragging_ = false;
 };
 
@@ -83,6 +100,8 @@ class ColorPicker final : public QWidget {
                                       const char* role = "");
 [[nodiscard]] QToolButton* menu_button(const QString& name, const char* icon, QMenu* menu,
                                        Qt::ToolButtonStyle style);
+/// It owns the menu, and looks like a panel's other buttons.
+[[nodiscard]] QToolButton* filled_menu_button(const QString& name, QMenu* menu);
 /// Its words are never read as markup.
 [[nodiscard]] QLabel* plain_label(const QString& words, const char* name = "");
 /// A widget of that name in the style sheet, with a box layout.

@@ -9,13 +9,9 @@
 namespace moulage::studio {
 namespace {
 
-bool has_fabric(const tools::Draping& draping) {
-  return !draping.is_classic() && draping.object() != no_object;
-}
-
 Section fabric_section(Shell& shell, QBoxLayout& panel, const char* title, bool starts_open) {
   Section section(shell, panel, title, starts_open);
-  section.only_if([&shell] { return has_fabric(shell.editor.draping); });
+  section.only_if([&shell] { return shell.editor.draping.has_fabric(); });
   return section;
 }
 
@@ -29,7 +25,7 @@ QWidget* cloth_slider(Shell& shell, const char* name, const char* key, const Sli
     shell.act([&] { draping.set(key, value, is_final); });
   };
   shell.watch([&, slider, key] {
-    if (has_fabric(draping)) slider->show_value(std::get<double>(draping.settings().at(key)));
+    if (draping.has_fabric()) slider->show_value(std::get<double>(draping.settings().at(key)));
   });
   return slider;
 }
@@ -64,17 +60,79 @@ void add_figure_section(Shell& shell, QBoxLayout& panel) {
       offers.push_back({name, [&, name] { draping.set_animation(name); }});
     return offers;
   };
-  QWidget* plays = menu_row(
-      shell, "Animation",
-      [&] { return draping.animation().empty() ? "None" : draping.animation(); }, animations);
-  shell.watch([&, plays] {
-    if (draping.playing) return;
-    plays->setVisible(draping.figure() != no_object &&
-                      !animation_names(editor.scene(), draping.figure()).empty());
-  });
+  const auto playing = [&] { return draping.animation().empty() ? "None" : draping.animation(); };
   fabric_section(shell, panel, "Figure", true)
       .add(menu_row(shell, "Pins hold on to", figure, figures))
-      .add(plays);
+      .add(menu_row(shell, "Animation", playing, animations))
+      .when([&, has_any = false]() mutable {
+        if (draping.playing) return has_any;
+        return has_any = draping.figure() != no_object &&
+                         !animation_names(editor.scene(), draping.figure()).empty();
+      });
+}
+
+void add_material_section(Shell& shell, QBoxLayout& panel) {
+  tools::Editor& editor = shell.editor;
+  tools::Draping& draping = editor.draping;
+  const auto preset = [&draping](const std::string& name) {
+    return Command{.name = to_qt(tools::title_of(name)),
+                   .run = [&draping, name] { draping.set("preset", name); },
+                   .checked =
+                       [&draping, name] {
+                         return draping.setup().pieces[draping.piece()].fabric.preset == name;
+                       }};
+  };
+  const auto piece = [&]() -> std::string {
+    if (!draping.has_fabric()) return {};
+    return editor.scene()[draping.setup().pieces[draping.piece()].object].name;
+  };
+  const auto pieces = [&] {
+    std::vector<Offer> offers;
+    for (const ClothSettings::Piece& each : draping.setup().pieces)
+      offers.push_back(
+          {editor.scene()[each.object].name, [&, id = each.object] { editor.select(id); }});
+    return offers;
+  };
+  auto* grain = new Slider("Grain", {-90, 90, true, "°"});
+  grain->setToolTip("Turns the threads: 45 is on the bias, and at 0 they follow the UVs");
+  grain->on_change = [&](double degrees, bool is_final) {
+    shell.act([&] { draping.set_grain(degrees, is_final); });
+  };
+  shell.watch([&, grain] {
+    if (!draping.playing) grain->show_value(draping.grain());
+  });
+  fabric_section(shell, panel, "Fabric", true)
+      .add(menu_row(shell, "Of the mesh", piece, pieces))
+      .when([&] { return draping.setup().pieces.size() > 1; })
+      .add_buttons({preset("silk"), preset("cotton"), preset("wool")})
+      .add_buttons({preset("denim"), preset("leather")})
+      .add(grain);
+}
+
+void add_advanced_section(Shell& shell, QBoxLayout& panel) {
+  tools::Draping& draping = shell.editor.draping;
+  const auto gravity = [&] { return draping.setup().gravity; };
+  const auto set_gravity = [&, gravity](const Vec3& pull) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (pull[axis] != gravity()[axis])
+        draping.set(std::string("gravity_") + "xyz"[axis], pull[axis]);
+    }
+  };
+  const auto warp = [&] { return draping.setup().pieces[draping.piece()].warp.value_or(Vec3(0)); };
+  const auto set_warp = [&](const Vec3& along) {
+    draping.change("Grain", [&](ClothSettings& own) {
+      own.pieces[draping.piece()].warp = along == Vec3(0) ? std::nullopt : std::optional(along);
+    });
+  };
+  fabric_section(shell, panel, "Advanced", false)
+      .add(vector_row(shell, "Gravity", gravity, set_gravity))
+      .add(
+          cloth_slider(shell, "Updraught", "updraught", {-20, 20, false, "m/s"}, "Wind from below"))
+      .add(vector_row(shell, "Warp", warp, set_warp))
+      .add(bind_cloth("cloth.set", draping),
+           {{"settle", "Settle first for", 0, 10}, {"substeps", "Substeps; 0 chooses", 0, 1000}})
+      .add(bind_settings("cloth.simulate", draping.output),
+           {{"tolerance", "Export's error; 0 chooses", 0, 0.05}});
 }
 
 void export_cloth(Shell& shell, Files& files) {
@@ -115,7 +173,7 @@ void add_cloth_mesh_section(Shell& shell, QBoxLayout& panel) {
   };
   QLabel* size = plain_label("", "dim");
   shell.watch([&, edge, size, wanted] {
-    if (!has_fabric(draping) || draping.is_open()) return;
+    if (!draping.has_fabric() || draping.is_open()) return;
     const Geometry& geometry = editor.scene()[draping.object()].geometry;
     const double unit = draping.setup().unit;
     if (geometry.identity() == wanted->geometry && unit == wanted->unit) return;
@@ -160,21 +218,8 @@ void add_cloth_mesh_section(Shell& shell, QBoxLayout& panel) {
 void add_fabric_sections(Shell& shell, Files& files, QBoxLayout& panel) {
   tools::Draping& draping = shell.editor.draping;
   const Binding settings = bind_cloth("cloth.set", draping);
-  const auto preset = [&draping](const std::string& name) {
-    return Command{
-        .name = to_qt(tools::title_of(name)),
-        .run = [&draping, name] { draping.set("preset", name); },
-        .checked = [&draping, name] { return draping.setup().pieces[0].fabric.preset == name; }};
-  };
   add_figure_section(shell, panel);
-  fabric_section(shell, panel, "Fabric", true)
-      .add_buttons({preset("silk"), preset("cotton"), preset("wool")})
-      .add_buttons({preset("denim"), preset("leather")});
-  fabric_section(shell, panel, "Air", true)
-      .add(settings, {{"wind/speed", "Wind", 0, 20}})
-      .add(cloth_slider(shell, "Wind from", "heading", {-180, 180, true, "°"},
-                        "0 is the front, +Z, and 90 is +X"))
-      .add(settings, {{"gusts"}, {"drag", nullptr, 0, 10}});
+  add_material_section(shell, panel);
   fabric_section(shell, panel, "Output", true)
       .add(settings, {{"seconds", "Length", 0.1, 60}})
       .add(cloth_slider(shell, "Frames a second", "fps", {10, 120, true},
@@ -183,25 +228,32 @@ void add_fabric_sections(Shell& shell, Files& files, QBoxLayout& panel) {
           {{.name = "Export animation…",
             .run = [&] { export_cloth(shell, files); },
             .help = "Runs the cloth from its first frame, and writes it with its figure"}});
+  fabric_section(shell, panel, "Air", true)
+      .add(settings, {{"wind/speed", "Wind", 0, 20}})
+      .add(cloth_slider(shell, "Wind from", "heading", {-180, 180, true, "°"},
+                        "0 is the front, +Z, and 90 is +X"))
+      .add(settings, {{"gusts"}, {"drag", nullptr, 0, 10}});
   fabric_section(shell, panel, "Data sheet", false)
       .add(settings, {{"fabric/figures/density", "Weight", 0.02, 2},
                       {"fabric/figures/bending", "Stiffness", 1e-7, 1e-3},
                       {"fabric/figures/stretch", "Stretch", 10, 100'000},
                       {"fabric/figures/shear", "Shear", 0.5, 500},
                       {"fabric/figures/thickness", "Thickness", 0.0005, 0.02},
-                      {"fabric/figures/friction", "Friction", 0, 1.5}})
-      .add(cloth_slider(shell, "Gravity", "gravity", {0, 30, false, "m/s²"}, "Its pull"));
+                      {"fabric/figures/friction", "Friction", 0, 1.5}});
 
-  auto* ground = new Switch("The ground");
-  QObject::connect(ground, &Switch::clicked,
-                   [&](bool on) { shell.act([&] { draping.set("ground", on); }); });
-  shell.watch([&, ground] {
-    ground->setChecked(has_fabric(draping) && std::get<bool>(draping.settings().at("ground")));
-  });
+  Section thrown = fabric_section(shell, panel, "Throw", false);
+  for (const auto& [name, key] :
+       {std::pair{"Along X", "velocity_x"}, {"Upwards", "velocity_y"}, {"Along Z", "velocity_z"}}) {
+    thrown.add(cloth_slider(shell, name, key, {-20, 20, false, "m/s"}, "Its speed at the start"));
+  }
   fabric_section(shell, panel, "Lands on", false)
-      .add(ground)
+      .add_switch(
+          "The ground",
+          [&] { return std::ranges::any_of(draping.setup().colliders, tools::is_ground); },
+          [&](bool on) { draping.set("ground", on); })
       .add(settings, {{"scenery", "Other objects"}, {"self_collision", "Itself"}});
   add_cloth_mesh_section(shell, panel);
+  add_advanced_section(shell, panel);
 }
 
 }  // namespace moulage::studio

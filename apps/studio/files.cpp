@@ -13,7 +13,7 @@
 
 namespace moulage::studio {
 
-Files::Files(Shell& shell, QWidget& window) : shell_(shell), window_(window) {
+Files::Files(Shell& shell) : shell_(shell) {
   shell.watch([this] {
     autosave_.follow(shell_.editor.document(), title_.toStdString(), project_.toStdString());
   });
@@ -41,7 +41,7 @@ bool Files::may_discard() {
   if (shell_.busy()) return false;
   if (!shell_.editor.document().modified()) return true;
   QMessageBox box(QMessageBox::NoIcon, "Unsaved work", "Save your changes to “" + title_ + "”?",
-                  QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+                  QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, shell_.window());
   box.setTextFormat(Qt::PlainText);
   box.setDefaultButton(QMessageBox::Save);
   const int answer = box.exec();
@@ -72,7 +72,7 @@ void Files::open(const QString& path) {
 void Files::ask_to_open() {
   std::vector<std::string> extensions = model_extensions();
   extensions.insert(extensions.begin(), {".moulage", ".json", ".png", ".jpg", ".jpeg", ".webp"});
-  const std::string path = ask_for_file(&window_, "Open", extensions);
+  const std::string path = ask_for_file(shell_, "Open", extensions);
   if (!path.empty()) open(to_qt(path));
 }
 
@@ -94,7 +94,7 @@ bool Files::offer_recovery() {
     QMessageBox box(
         QMessageBox::NoIcon, "Recover unsaved work",
         "Studio stopped on " + when + " with unsaved changes to “" + to_qt(status.title) + "”.",
-        QMessageBox::Open | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+        QMessageBox::Open | QMessageBox::Discard | QMessageBox::Cancel, shell_.window());
     box.setTextFormat(Qt::PlainText);
     box.button(QMessageBox::Open)->setText("Recover");
     box.button(QMessageBox::Discard)->setText("Discard");
@@ -122,7 +122,7 @@ void Files::take_dropped(const QString& path) {
 }
 
 void Files::ask_to_import() {
-  const std::string path = ask_for_file(&window_, "Import", model_extensions());
+  const std::string path = ask_for_file(shell_, "Import", model_extensions());
   if (!path.empty()) take_dropped(to_qt(path));
 }
 
@@ -179,7 +179,8 @@ void Files::ask_to_save_recipe() {
 }
 
 QString Files::ask_for_new_file(const QString& title, const QStringList& filters) {
-  QFileDialog dialog(&window_, title, QFileInfo(project_).path());
+  // Without a folder it starts where the last dialog ended. The path of no file would be ".".
+  QFileDialog dialog(shell_.window(), title, project_.isEmpty() ? "" : QFileInfo(project_).path());
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setNameFilters(filters);
   const auto use_filter = [&](const QString& filter) {
@@ -187,7 +188,8 @@ QString Files::ask_for_new_file(const QString& title, const QStringList& filters
   };
   use_filter(filters[0]);
   QObject::connect(&dialog, &QFileDialog::filterSelected, use_filter);
-  dialog.selectFile(title_);
+  // The default suffix is not added to a name that has a dot.
+  dialog.selectFile(title_.contains('.') ? title_ + "." + dialog.defaultSuffix() : title_);
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 

@@ -9,7 +9,7 @@ namespace moulage::studio {
 /// Opening, saving and exporting, with their dialogs.
 class Files {
  public:
-  Files(Shell& shell, QWidget& window);
+  explicit Files(Shell& shell);
 
   /// Whether there is a document. Until then the window shows its start page.
   [[nodiscard]] bool has_started() const { return has_started_; }
@@ -46,7 +46,6 @@ class Files {
   static void remember(const QString& path);
 
   Shell& shell_;
-  QWidget& window_;
   bool has_started_ = false;
   QString title_;
   QString project_;  ///< Where Save writes

@@ -86,8 +86,8 @@ void add_result_section(Shell& shell, Files& files, QBoxLayout& panel) {
 
 void add_bake_section(Shell& shell, QBoxLayout& panel) {
   tools::Finishing& finishing = shell.editor.finishing;
-  const auto to_files = [&shell, parent = panel.parentWidget()] {
-    const QString folder = QFileDialog::getExistingDirectory(parent, "Folder for the maps");
+  const auto to_files = [&shell] {
+    const QString folder = QFileDialog::getExistingDirectory(shell.window(), "Folder for the maps");
     if (folder.isEmpty()) return;
     if (shell.work("Baking", [&] { bake_subject(shell.editor, folder.toStdString()); })) {
       shell.say("Wrote the maps to " + QFileInfo(folder).fileName());
@@ -146,13 +146,15 @@ void fill_finish_mode(Shell& shell, Files& files, QBoxLayout& rail, QBoxLayout& 
                         tools::unwrap_subject)});
   add_bake_section(shell, panel);
 
-  auto* deep = new Switch("16 bits a channel");
-  QObject::connect(deep, &Switch::clicked,
-                   [&finishing](bool on) { finishing.quality["bits"] = on ? 16.0 : 8.0; });
+  const auto is_deep = [&finishing] {
+    const ops::Field& bits = tools::field_of("gameready", "bits");
+    return tools::setting_or_default(finishing.quality, bits) == tools::Setting(16.0);
+  };
   Section(shell, panel, "Quality", false)
       .add(quality,
            {{"samples", "Occlusion rays", 4, 512}, {"antialias", "Anti-aliasing"}, {"denoise"}})
-      .add(deep);
+      .add_switch("16 bits a channel", is_deep,
+                  [&finishing](bool on) { finishing.quality["bits"] = on ? 16.0 : 8.0; });
 }
 
 }  // namespace moulage::studio

@@ -118,15 +118,6 @@ Binding bind_active_layer(tools::Editor& editor) {
           }};
 }
 
-QToolButton* filled_menu_button(const QString& name, QMenu* menu) {
-  QToolButton* button = menu_button(name, "", menu, Qt::ToolButtonTextOnly);
-  menu->setParent(button, Qt::Popup);
-  button->setProperty("role", "filled");
-  button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  button->setFixedHeight(28);
-  return button;
-}
-
 /// The blend mode, and what can be done to the mask.
 QWidget* layer_menus(Shell& shell, const Binding& layer) {
   auto *modes = new QMenu, *masks = new QMenu;
@@ -152,8 +143,11 @@ QWidget* layer_menus(Shell& shell, const Binding& layer) {
     mode->setText(to_qt(tools::title_of(std::get<std::string>(layer.read().at("mode")))));
   });
   QBoxLayout* row = new_box(QBoxLayout::LeftToRight, "", 0, 4);
-  row->addWidget(mode, 1);
-  row->addWidget(filled_menu_button("Layer mask", masks), 1);
+  for (QToolButton* button : {mode, filled_menu_button("Layer mask", masks)}) {
+    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    button->setFixedHeight(28);
+    row->addWidget(button, 1);
+  }
   return row->parentWidget();
 }
 

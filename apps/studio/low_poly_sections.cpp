@@ -1,7 +1,5 @@
-#include "moulage/ops/operation.h"
 #include "moulage/tools/commands.h"
 #include "panels.h"
-#include "theme.h"
 
 namespace moulage::studio {
 namespace {
@@ -10,19 +8,13 @@ namespace {
 /// A slider at zero leaves its field out.
 Command stage_command(Shell& shell, const char* name, const char* operation,
                       const std::shared_ptr<tools::Settings>& settings) {
-  const auto run = [=, &shell] {
+  return selection_command(shell, name, operation, [=, &shell] {
     tools::Settings fields = *settings;
     std::erase_if(fields, [](const auto& field) { return field.second == tools::Setting(0.0); });
     const ObjectId selection = shell.editor.require_selection();
-    shell.work(name, [&] {
-      apply_to_selection(shell.editor, name, operation, fields);
-      shell.editor.select(selection);
-    });
-  };
-  return {.name = name,
-          .run = run,
-          .enabled = [&shell] { return selected_object(shell) != nullptr; },
-          .help = to_qt(ops::find_operation(operation).help).section(". ", 0, 0)};
+    apply_to_selection(shell.editor, name, operation, fields);
+    shell.editor.select(selection);
+  });
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ void Outliner::show_scene() {
     const char* icon = object.canvas ? "frame" : object.geometry ? "box" : "folder";
     lines.push_back({id, object.parent, object.name, icon, object.visible});
   }
-  if (lines != lines_) {
+  if (std::exchange(icon_scale_, devicePixelRatio()) != devicePixelRatio() || lines != lines_) {
     lines_ = std::move(lines);
     rebuild();
   }

@@ -35,6 +35,7 @@ class Outliner final : public QTreeWidget {
   Shell& shell_;
   std::vector<Line> lines_;
   std::map<ObjectId, QTreeWidgetItem*> items_;
+  double icon_scale_ = 0;  ///< That of the screen which the icons were drawn for
   ObjectId held_ = no_object;
   QPoint press_;
   bool is_dragging_ = false;

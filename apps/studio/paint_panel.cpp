@@ -175,7 +175,7 @@ void add_canvas_tools(Shell& shell, QBoxLayout& panel) {
   };
   const auto export_all = [&shell] {
     const QString chosen =
-        QFileDialog::getSaveFileName(nullptr, "Export maps, as NAME_color.png and so on",
+        QFileDialog::getSaveFileName(shell.window(), "Export maps, as NAME_color.png and so on",
                                      to_qt(selected_object(shell)->name), "PNG (*.png)");
     if (chosen.isEmpty()) return;
     shell.work("Exporting", [&] {
@@ -237,14 +237,13 @@ void add_canvas_items(Shell& shell, QMenu& menu) {
                                [&shell] { add_facing_canvas(shell.editor); },
                                {},
                                [&shell] { return !shell.editor.scene().objects().empty(); }}));
-  menu.addAction(shell.action({"Reference image…", "image-plus", "", [&shell] {
-                                 const std::string path =
-                                     ask_for_file(nullptr, "Reference image",
-                                                  tools::field_of("add.canvas", "image").choices);
-                                 if (!path.empty())
-                                   shell.work("Adding",
-                                              [&] { add_facing_canvas(shell.editor, path); });
-                               }}));
+  menu.addAction(
+      shell.action({"Reference image…", "image-plus", "", [&shell] {
+                      const std::string path = ask_for_file(
+                          shell, "Reference image", tools::field_of("add.canvas", "image").choices);
+                      if (!path.empty())
+                        shell.work("Adding", [&] { add_facing_canvas(shell.editor, path); });
+                    }}));
 }
 
 void add_bookmark_items(Shell& shell, QMenu& menu) {
@@ -257,12 +256,12 @@ void add_bookmark_items(Shell& shell, QMenu& menu) {
   const auto forget = [=, &editor] {
     editor.apply("Forget bookmark", tools::step_of("bookmark.delete").set("name", present_name()));
   };
-  const auto rename = [=, &editor] {
+  const auto rename = [=, &shell, &editor] {
     const std::string name = present_name();
-    const std::string typed =
-        QInputDialog::getText(nullptr, "Rename bookmark", "Name", QLineEdit::Normal, to_qt(name))
-            .trimmed()
-            .toStdString();
+    const std::string typed = QInputDialog::getText(shell.window(), "Rename bookmark", "Name",
+                                                    QLineEdit::Normal, to_qt(name))
+                                  .trimmed()
+                                  .toStdString();
     if (typed.empty() || typed == name) return;
     editor.apply("Rename bookmark",
                  tools::step_of("bookmark.rename").set("name", name).set("to", typed));

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "files.h"
+#include "moulage/ops/operation.h"
 #include "section.h"
+#include "theme.h"
 
 /// Each mode has a rail of tools over the viewport's left edge, and a panel of options at its
 /// right.
@@ -19,6 +21,9 @@ void add_unwrap_section(Shell& shell, QBoxLayout& panel);
 
 /// What a mesh's cloth is made of, wears, lands on and is written as.
 void add_fabric_sections(Shell& shell, Files& files, QBoxLayout& panel);
+
+/// Its colliders and pins, and their motions.
+void add_prop_sections(Shell& shell, QBoxLayout& panel);
 
 [[nodiscard]] inline Binding bind_cloth(const char* operation, tools::Draping& draping) {
   return {operation, [&] { return draping.settings(); },
@@ -49,6 +54,16 @@ inline void add_tool(Shell& shell, QBoxLayout& rail, tools::Mode mode, Command c
 [[nodiscard]] inline const Object* selected_object(const Shell& shell) {
   const ObjectId id = shell.editor.selection();
   return id == no_object ? nullptr : &shell.editor.scene()[id];
+}
+
+/// Does `job`, which runs that operation on the selection, with progress. Its tooltip is the
+/// registry's.
+[[nodiscard]] inline Command selection_command(Shell& shell, const char* name,
+                                               const char* operation, std::function<void()> job) {
+  return {.name = name,
+          .run = [&shell, name, job = std::move(job)] { shell.work(name, job); },
+          .enabled = [&shell] { return selected_object(shell) != nullptr; },
+          .help = to_qt(ops::find_operation(operation).help).section(". ", 0, 0)};
 }
 
 }  // namespace moulage::studio

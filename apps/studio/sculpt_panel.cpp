@@ -1,4 +1,3 @@
-#include "moulage/ops/operation.h"
 #include "moulage/tools/commands.h"
 #include "panels.h"
 #include "theme.h"
@@ -31,19 +30,45 @@ constexpr BrushButton sculpt_brushes[] = {
     {"lasso", "lasso", "L", "Masks what is inside an outline. Ctrl unmasks."},
 };
 
-/// Runs an operation on the selection, with the registry's help as its tooltip.
 Command operation_command(Shell& shell, const char* name, const char* operation,
-                          std::function<tools::Settings()> fields = {}) {
-  const auto run = [=, &shell] {
-    shell.work(name, [&] {
-      apply_to_selection(shell.editor, tools::title_of(operation), operation,
-                         fields ? fields() : tools::Settings());
-    });
+                          const std::function<tools::Settings()>& fields = {}) {
+  return selection_command(shell, name, operation, [=, &shell] {
+    apply_to_selection(shell.editor, tools::title_of(operation), operation,
+                       fields ? fields() : tools::Settings());
+  });
+}
+
+/// A menu in which meshes are ticked. `partners` is left with only those that still can be.
+QWidget* merge_row(Shell& shell, const std::shared_ptr<std::set<ObjectId>>& partners) {
+  tools::Editor& editor = shell.editor;
+  const auto can_merge = [&editor](ObjectId id) {
+    return id != editor.selection() && editor.scene().contains(id) && editor.scene()[id].geometry;
   };
-  return {.name = name,
-          .run = run,
-          .enabled = [&shell] { return selected_object(shell) != nullptr; },
-          .help = to_qt(ops::find_operation(operation).help).section(". ", 0, 0)};
+  // Remeshing removes them, so a choice does not outlast the selection that it was made for.
+  shell.watch([=, &editor, chosen_for = no_object]() mutable {
+    const ObjectId now = editor.mode() == tools::Mode::Sculpt ? editor.selection() : no_object;
+    if (std::exchange(chosen_for, now) != now) partners->clear();
+    std::erase_if(*partners, std::not_fn(can_merge));
+  });
+  const auto label = [=, &editor]() -> std::string {
+    if (partners->size() > 1) return std::to_string(partners->size()) + " meshes";
+    return partners->empty() ? "Nothing" : editor.scene()[*partners->begin()].name;
+  };
+  return menu_row(shell, "Remesh with", label, [=, &editor] {
+    std::set<ObjectId> shown;
+    std::vector<Offer> offers;
+    for (const ObjectId id : editor.scene().objects()) {
+      if (!can_merge(id)) continue;
+      if (editor.scene().shown(id)) shown.insert(id);
+      const auto tick = [=] {
+        if (partners->erase(id) == 0) partners->insert(id);
+      };
+      offers.push_back({editor.scene()[id].name, tick, partners->contains(id)});
+    }
+    offers.insert(offers.begin(), {{"Nothing", [=] { partners->clear(); }},
+                                   {"All that is shown", [=] { *partners = shown; }}});
+    return offers;
+  });
 }
 
 void add_mask_section(Shell& shell, QBoxLayout& panel) {
@@ -71,16 +96,17 @@ void add_mesh_section(Shell& shell, QBoxLayout& panel) {
   resolution->setToolTip("Voxels along the object's longest side");
   resolution->on_change = [=](double value, bool) { resolution->show_value(*voxels = value); };
   resolution->show_value(*voxels);
-  const auto voxel_size = [&editor, voxels] {
-    const Vec3 size = editor.document().bounds(editor.require_selection()).size();
-    return tools::Settings{{"voxel_size", std::max({size.x, size.y, size.z}) / *voxels}};
+  const auto partners = std::make_shared<std::set<ObjectId>>();
+  const auto remesh = [&editor, voxels, partners] {
+    tools::remesh_selection(editor, *voxels, {partners->begin(), partners->end()});
   };
   Section(shell, panel, "Mesh")
       .add_switch("Dynamic detail", editor.brushes.dynamic_detail)
       .add(bind_settings("sculpt.stroke", editor.brushes.sculpt),
            {{"pixel_detail", "Detail size", 3, 40}})
       .add(resolution)
-      .add_buttons({operation_command(shell, "Remesh", "mesh.remesh", voxel_size),
+      .add(merge_row(shell, partners))
+      .add_buttons({selection_command(shell, "Remesh", "mesh.remesh", remesh),
                     operation_command(shell, "Subdivide", "mesh.subdivide"),
                     operation_command(shell, "Symmetrize", "mesh.symmetrize")})
       .add_buttons({operation_command(shell, "Smooth all", "mesh.smooth")});

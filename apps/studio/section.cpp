@@ -1,7 +1,6 @@
 #include "section.h"
 
 #include <QFileDialog>
-#include <QLineEdit>
 #include <QMenu>
 #include <QWidgetAction>
 
@@ -33,7 +32,7 @@ QWidget* slider_for(const Link& link, const QString& name, const Row& row) {
   auto* slider =
       new Slider(name, {is_narrowed ? row.least : field.least, is_narrowed ? row.most : field.most,
                         in_pixels || field.type == ops::Field::Type::Integer,
-                        in_pixels ? "px" : to_qt(field.unit)});
+                        in_pixels ? "px" : to_qt(field.unit).replace("1/s", "/s")});
   slider->on_change = [link](double value, bool is_final) { link.set(value, is_final); };
   link.shell->watch([=] { slider->show_value(link.get<double>()); });
   return slider;
@@ -96,20 +95,16 @@ QWidget* picker_for(const Link& link) {
     link.set(tools::hex_of({color.redF(), color.greenF(), color.blueF(), color.alphaF()}),
              is_final);
   };
-  auto* entry = new QLineEdit;
-  entry->setObjectName("Hex");
+  auto* entry = new Entry("Hex");
   entry->setFixedWidth(88);
   entry->setFocusPolicy(Qt::ClickFocus);
-  QObject::connect(entry, &QLineEdit::editingFinished, [=] {
-    const QString typed = entry->text().trimmed();
+  entry->on_leave = [link](const QString& typed) {
     const auto color = parse_color((typed.startsWith('#') ? typed : '#' + typed).toStdString());
-    if (color && entry->isModified()) link.set(tools::hex_of(*color));
-    entry->clearFocus();
-    link.shell->refresh();
-  });
+    color ? link.set(tools::hex_of(*color)) : link.shell->refresh();
+  };
   link.shell->watch([=] {
     picker->show_color(to_qt(parse_color(link.get<std::string>()).value_or(Color())));
-    entry->setText(to_qt(link.get<std::string>()));
+    entry->show_text(to_qt(link.get<std::string>()));
   });
   QBoxLayout* column = new_box(QBoxLayout::TopToBottom, "", 0, 6);
   column->addWidget(picker);
@@ -137,7 +132,7 @@ QWidget* swatch_for(const Link& link, const QString& name) {
 
 QWidget* file_button_for(const Link& link, const QString& name) {
   const auto choose = [=] {
-    const std::string path = ask_for_file(nullptr, name, link.field->choices);
+    const std::string path = ask_for_file(*link.shell, name, link.field->choices);
     if (!path.empty()) link.set(path);
   };
   QToolButton* button = button_for(link.shell->action({.name = name, .run = choose}),
@@ -208,6 +203,12 @@ Section& Section::only_if(std::function<bool()> applies) {
   return *this;
 }
 
+Section& Section::when(std::function<bool()> applies) {
+  QWidget* last = body_->itemAt(body_->count() - 1)->widget();
+  shell_.watch([last, applies = std::move(applies)] { last->setVisible(applies()); });
+  return *this;
+}
+
 Section& Section::add(QWidget* widget) {
   body_->addWidget(widget);
   return *this;
@@ -227,14 +228,20 @@ Section& Section::add(const Binding& binding, std::initializer_list<Row> rows) {
 }
 
 Section& Section::add_switch(const QString& name, bool& value, std::function<void()> then) {
+  const auto set = [&value, then = std::move(then)](bool on) {
+    value = on;
+    if (then) then();
+  };
+  return add_switch(name, [&value] { return value; }, set);
+}
+
+Section& Section::add_switch(const QString& name, std::function<bool()> is_on,
+                             std::function<void(bool)> set) {
   auto* control = new Switch(name);
-  QObject::connect(control, &Switch::clicked, [&shell = shell_, &value, then = std::move(then)] {
-    shell.act([&] {
-      value = !value;
-      if (then) then();
-    });
+  QObject::connect(control, &Switch::clicked, [&shell = shell_, set = std::move(set)](bool on) {
+    shell.act([&] { set(on); });
   });
-  shell_.watch([control, &value] { control->setChecked(value); });
+  shell_.watch([control, is_on = std::move(is_on)] { control->setChecked(is_on()); });
   return add(control);
 }
 
@@ -261,45 +268,16 @@ Section& Section::add_color_picker(const Binding& binding, const char* field) {
   return add(picker_for({&shell_, binding, &tools::field_of(binding.operation, field)}));
 }
 
-QWidget* named_row(const QString& name, std::initializer_list<QWidget*> controls) {
-  QBoxLayout* row = new_box(QBoxLayout::LeftToRight, "", 0, 4);
-  row->setContentsMargins(2, 0, 0, 0);
-  row->addWidget(plain_label(name), 1);
-  for (QWidget* control : controls) row->addWidget(control);
-  return row->parentWidget();
-}
-
-QWidget* menu_row(Shell& shell, const QString& name, std::function<std::string()> label,
-                  std::function<std::vector<Offer>()> offers) {
-  auto* menu = new QMenu;
-  QToolButton* button = menu_button(name, "", menu, Qt::ToolButtonTextOnly);
-  menu->setParent(button, Qt::Popup);
-  button->setProperty("role", "filled");
-  button->setFixedWidth(150);
-  QObject::connect(menu, &QMenu::aboutToShow, [menu, &shell, offers = std::move(offers)] {
-    constexpr int most_items = 40;
-    menu->clear();
-    shell.attempt([&] {
-      for (const Offer& offer : offers()) {
-        if (menu->actions().size() > most_items) break;
-        QAction* item = menu->addAction(to_qt(offer.label).replace('&', "&&"),
-                                        [&shell, choose = offer.choose] { shell.act(choose); });
-        item->setCheckable(offer.is_ticked.has_value());
-        item->setChecked(offer.is_ticked.value_or(false));
-      }
-    });
-  });
-  shell.watch([button, label = std::move(label)] {
-    button->setText(button->fontMetrics().elidedText(to_qt(label()), Qt::ElideMiddle, 130));
-  });
-  return named_row(name, {button});
-}
-
-std::string ask_for_file(QWidget* parent, const QString& title,
+std::string ask_for_file(const Shell& shell, const QString& title,
                          const std::vector<std::string>& extensions) {
   QStringList patterns;
-  for (const std::string& extension : extensions) patterns << "*" + to_qt(extension);
-  return QFileDialog::getOpenFileName(parent, title, {}, patterns.join(' ')).toStdString();
+  // A desktop's own dialog minds the case.
+  for (const std::string& extension : extensions)
+    patterns << "*" + to_qt(extension) << "*" + to_qt(extension).toUpper();
+  const QString filter = "Supported files (" + patterns.join(' ') + ")";
+  return QFileDialog::getOpenFileName(shell.window(), title, {}, filter, nullptr,
+                                      QFileDialog::HideNameFilterDetails)
+      .toStdString();
 }
 
 }  // namespace moulage::studio

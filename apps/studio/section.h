@@ -30,9 +30,13 @@ class Section {
 
   /// The section is absent unless this holds.
   Section& only_if(std::function<bool()> applies);
+  /// So is what was added last, unless this holds.
+  Section& when(std::function<bool()> applies);
   Section& add(QWidget* widget);
   Section& add(const Binding& binding, std::initializer_list<Row> rows);
   Section& add_switch(const QString& name, bool& value, std::function<void()> then = {});
+  Section& add_switch(const QString& name, std::function<bool()> is_on,
+                      std::function<void(bool)> set);
   /// In one row.
   Section& add_buttons(std::initializer_list<Command> commands);
   Section& add_hint(const QString& words);
@@ -48,6 +52,11 @@ class Section {
 /// A row with a name, and a control at its end.
 [[nodiscard]] QWidget* named_row(const QString& name, std::initializer_list<QWidget*> controls);
 
+/// A row of three numbers to type, X, Y and Z. With `turns` they are a yaw, a pitch and a roll,
+/// each under the axis that it is about.
+[[nodiscard]] QWidget* vector_row(Shell& shell, const QString& name, std::function<Vec3()> read,
+                                  std::function<void(const Vec3&)> write, bool turns = false);
+
 /// An item of a menu_row().
 struct Offer {
   std::string label;
@@ -61,7 +70,7 @@ struct Offer {
                                 std::function<std::vector<Offer>()> offers);
 
 /// Asks for a file with one of those extensions. It is empty if the user declines.
-[[nodiscard]] std::string ask_for_file(QWidget* parent, const QString& title,
+[[nodiscard]] std::string ask_for_file(const Shell& shell, const QString& title,
                                        const std::vector<std::string>& extensions);
 
 }  // namespace moulage::studio

@@ -138,6 +138,8 @@ QAction* Shell::action(Command command) {
   made->setObjectName(command.name);
   made->setShortcuts(QKeySequence::listFromString(command.shortcut));
   made->setCheckable(bool(command.checked));
+  // A key that is held would flick a switch on and off.
+  made->setAutoRepeat(!command.checked);
   QString tip = command.name.toHtmlEscaped();
   if (!made->shortcut().isEmpty()) {
     tip += "&nbsp;&nbsp;<font color='#ff9e4a'>" +

@@ -58,6 +58,9 @@ class Shell {
   /// Its shortcut works throughout the window, and shows in its tooltip.
   QAction* action(Command command);
 
+  /// The parent for dialogs, which keeps them over it.
+  [[nodiscard]] QWidget* window() const { return &window_; }
+
   /// Shows a message over the foot of the window for a while.
   void say(const QString& message, bool is_error = false);
 

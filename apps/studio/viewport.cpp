@@ -1,12 +1,12 @@
 #include "viewport.h"
 
+#include <QGuiApplication>
 #include <QOpenGLFunctions>
-#include <QPainter>
 #include <QPointingDevice>
 #include <QTabletEvent>
 
 #include "moulage/tools/painting.h"
-#include "theme.h"
+#include "overlay.h"
 
 namespace moulage::studio {
 namespace {
@@ -15,59 +15,25 @@ constexpr int smooth_samples = 4;
 
 Vec2 to_vec(QPointF point) { return {point.x(), point.y()}; }
 
-void draw_mark(QPainter& painter, const tools::Mark& mark) {
-  using Shape = tools::Mark::Shape;
-  QPolygonF points;
-  for (const Vec2 point : mark.points) points << QPointF(point.x, point.y);
-  if (points.empty()) return;
-  painter.setBrush(to_qt(mark.color));
-  painter.setPen(QPen(QColor(0, 0, 0, 50), 1));
-  if (mark.shape == Shape::Area) {
-    painter.drawPolygon(points);
-  } else if (mark.shape == Shape::Dot) {
-    painter.drawEllipse(points[0], mark.width / 2, mark.width / 2);
-    painter.setPen(Qt::white);
-    painter.drawText(QRectF(points[0] - QPointF(40, 20), QSizeF(80, 40)), Qt::AlignCenter,
-                     to_qt(mark.label));
-  } else {
-    if (mark.shape == Shape::Loop) points << QPointF(points[0]);
-    const auto trace = [&](const QColor& color, double width) {
-      painter.setPen(QPen(color, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-      painter.drawPolyline(points);
-    };
-    // A dark rim lets a line show on any colour. Hairlines are meant to be faint.
-    if (mark.width > 1) trace(QColor(0, 0, 0, 55), mark.width + 1.5);
-    trace(to_qt(mark.color), mark.width);
-  }
+/// Degrees from upright. Qt gives the angles that are seen along each of the tablet's axes.
+double tilt_of(const QTabletEvent& pen) {
+  const auto slope = [](double degrees) { return std::tan(degrees * pi / 180); };
+  return std::atan(std::hypot(slope(pen.xTilt()), slope(pen.yTilt()))) * 180 / pi;
 }
 
-/// A layer of its own, so that a cursor can move without the scene being drawn again.
-class OverlayLayer final : public QWidget {
- public:
-  OverlayLayer(Shell& shell, QWidget* parent) : QWidget(parent), shell_(shell) {
-    setAttribute(Qt::WA_TransparentForMouseEvents);
-    QFont letters = font();
-    letters.setPixelSize(11);
-    letters.setBold(true);
-    setFont(letters);
-  }
-
- protected:
-  void paintEvent(QPaintEvent*) override {
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    shell_.attempt([&] {
-      for (const tools::Mark& mark : shell_.editor.overlay()) draw_mark(painter, mark);
-    });
-  }
-
- private:
-  Shell& shell_;
-};
+/// Under Wayland, and XWayland, Qt calls every pointer a touchpad. There fingers have a phase or,
+/// with X11's events, move by less than a wheel's whole clicks.
+bool is_from_fingers(const QWheelEvent& event) {
+  if (event.phase() != Qt::NoScrollPhase) return true;
+  const QPoint turn = event.angleDelta();
+  return QGuiApplication::platformName() == "xcb" &&
+         event.deviceType() == QInputDevice::DeviceType::TouchPad &&
+         (turn.x() != 0 || turn.y() % QWheelEvent::DefaultDeltasPerStep != 0);
+}
 
 }  // namespace
 
-SceneView::SceneView(Shell& shell) : shell_(shell), overlay_(new OverlayLayer(shell, this)) {
+SceneView::SceneView(Shell& shell) : shell_(shell), overlay_(make_overlay(shell, this)) {
   setObjectName("Viewport");
   setMouseTracking(true);
   setTabletTracking(true);
@@ -91,17 +57,28 @@ SceneView::SceneView(Shell& shell) : shell_(shell), overlay_(new OverlayLayer(sh
 }
 
 SceneView::~SceneView() {
+  // The base class destroys the context, by when this one's members are gone.
+  disconnect(context_watch_);
+  release_gl();
+}
+
+void SceneView::release_gl() {
   makeCurrent();
   renderer_.reset();
   before_renderer_.reset();
+  doneCurrent();
+  display_.reset();
+  follows_stroke_ = false;
 }
 
 void SceneView::initializeGL() {
+  // Qt makes a new context whenever the widget gets a new window, and then calls this again.
+  context_watch_ =
+      connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &SceneView::release_gl);
   const auto* name =
       reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER));
   is_software_ = QByteArray(name).contains("llvmpipe");
-  shell_.display.shadows = !is_software_;
-  shell_.attempt([&] { renderer_.emplace(); });
+  if (frames_drawn_ == 0) shell_.display.shadows = !is_software_;
   QTimer::singleShot(0, this, [this] { shell_.refresh(); });
 }
 
@@ -180,8 +157,10 @@ void SceneView::redraw_if_stale() {
 }
 
 void SceneView::paintGL() {
-  if (!renderer_) return;
+  // Qt may have a new, empty framebuffer, so a frame that is skipped is still owed.
+  if (shell_.busy()) view_.size = Vec2(0);
   shell_.attempt([&] {
+    if (!renderer_) renderer_.emplace();
     tools::Editor& editor = shell_.editor;
     editor.view.size = Vec2(width(), height());
     samples_drawn_ = std::exchange(refines_, false) && !is_stale() ? smooth_samples : 1;
@@ -220,7 +199,7 @@ bool SceneView::event(QEvent* event) {
       // Left unaccepted, a tap on a button that floats over the picture becomes a click on it.
       if (held_ == Qt::NoButton && childAt(pen.position())) return false;
       point(pen, {.pressure = pen.pressure(),
-                  .tilt = std::hypot(pen.xTilt(), pen.yTilt()),
+                  .tilt = tilt_of(pen),
                   .eraser = pen.pointerType() == QPointingDevice::PointerType::Eraser});
       break;
     }
@@ -280,9 +259,11 @@ void SceneView::point(const QSinglePointEvent& event, tools::Pointer pointer) {
 
 void SceneView::scroll(const QWheelEvent& event) {
   // A wheel zooms. Two fingers orbit, or with Shift pan, or with Ctrl zoom.
-  const bool is_trackpad = event.deviceType() == QInputDevice::DeviceType::TouchPad;
-  const Vec2 pixels = event.pixelDelta().isNull() || !is_trackpad ? to_vec(event.angleDelta()) / 3.0
-                                                                  : to_vec(event.pixelDelta());
+  const bool is_trackpad = is_from_fingers(event);
+  // X11's pixels depend on the driver.
+  const bool has_pixels =
+      is_trackpad && !event.pixelDelta().isNull() && QGuiApplication::platformName() != "xcb";
+  const Vec2 pixels = has_pixels ? to_vec(event.pixelDelta()) : to_vec(event.angleDelta()) / 3.0;
   shell_.act([&] {
     const Vec2 at = to_vec(event.position());
     if (!is_trackpad || event.modifiers().testFlag(Qt::ControlModifier)) {

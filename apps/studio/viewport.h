@@ -29,6 +29,7 @@ class SceneView final : public QOpenGLWidget {
   [[nodiscard]] std::array<ObjectId, 3> to_compare() const;
   [[nodiscard]] bool has_new_scene() const;
   [[nodiscard]] bool is_stale() const;
+  void release_gl();
   void upload();
   void redraw_if_stale();
   void point(const QSinglePointEvent& event, tools::Pointer pointer);
@@ -38,6 +39,7 @@ class SceneView final : public QOpenGLWidget {
   QWidget* overlay_;
   std::optional<Renderer> renderer_;
   std::optional<Renderer> before_renderer_;  ///< Left of the divider, while there is one
+  QMetaObject::Connection context_watch_;
   QTimer refine_timer_;
   bool refines_ = false;
   bool is_software_ = false;  ///< Then shadows are too slow to draw while anything moves

@@ -16,6 +16,7 @@ namespace moulage::studio {
 Window::Window() {
   setWindowIcon(icon_named("moulage"));
   setAcceptDrops(true);
+  setFocusPolicy(Qt::ClickFocus);  // So a click anywhere ends what was being typed
   resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
   auto* layers = new QStackedLayout(this);
   layers->setStackingMode(QStackedLayout::StackAll);
@@ -31,7 +32,10 @@ Window::Window() {
 }
 
 // The widgets use the shell, so they must go first.
-Window::~Window() { qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly)); }
+Window::~Window() {
+  if (QWidget* typing = focusWidget()) typing->clearFocus();
+  qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
 
 QWidget* Window::make_workspace() {
   auto* view = new SceneView(shell);

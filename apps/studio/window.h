@@ -10,7 +10,7 @@ class Window final : public QWidget {
   ~Window() override;
 
   Shell shell{*this};
-  Files files{shell, *this};
+  Files files{shell};
 
  protected:
   void closeEvent(QCloseEvent* event) override;

@@ -113,7 +113,8 @@ ClothFields cloth_fields(const ClothSettings& settings, const Document& document
       {"unit", text("{}", settings.unit)},
       {"fps", text("{}", settings.fps)},
       {"substeps", text("{}", settings.substeps)}};
-  if (const auto& warp = settings.pieces[0].warp) fields["warp"] = vector_json(*warp);
+  const std::optional<Vec3>& warp = settings.pieces[0].warp;
+  fields["warp"] = warp ? vector_json(*warp) : R"("auto")";
   if (settings.seconds) fields["seconds"] = text("{}", *settings.seconds);
   if (settings.settle) fields["settle"] = text("{}", *settings.settle);
   return fields;

@@ -187,6 +187,20 @@ void duplicate_selection(Editor& editor) {
                      {{"name", editor.document().free_name(name)}});
 }
 
+void remesh_selection(Editor& editor, double voxels, const std::vector<ObjectId>& partners) {
+  Document& document = editor.document();
+  Record step = document.step_on(editor.require_selection(), "mesh.remesh");
+  Box box = document.bounds(editor.selection());
+  std::vector<std::string> names;
+  for (const ObjectId id : partners) {
+    box.add(document.bounds(id));
+    names.push_back(json_string(document.reference(id)));
+  }
+  if (!names.empty()) step.set_json("merge", json_list(names));
+  const Vec3 size = box.size();
+  editor.apply("Remesh", step.set("voxel_size", std::max({size.x, size.y, size.z}) / voxels));
+}
+
 void group_selection(Editor& editor) {
   const ObjectId id = editor.require_selection(), parent = editor.scene()[id].parent;
   Record step = step_of("add.group").set("name", editor.document().free_name("Group"));

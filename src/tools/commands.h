@@ -33,6 +33,8 @@ void import_model(Editor& editor, const std::filesystem::path& path);
 void apply_to_selection(Editor& editor, std::string label, const std::string& operation,
                         const Settings& fields = {});
 void duplicate_selection(Editor& editor);
+/// Into one mesh with its partners, of that many voxels along their longest side.
+void remesh_selection(Editor& editor, double voxels, const std::vector<ObjectId>& partners);
 /// Puts the selection in a new group.
 void group_selection(Editor& editor);
 /// With no_object, to the top of the scene.

@@ -117,7 +117,7 @@ void Draping::close() {
 }
 
 void Draping::keep() {
-  if (!is_classic() && (seconds() == 0 || is_animated())) return rewind();
+  if (!is_classic() && (seconds() == 0 || moves_objects())) return rewind();
   if (fabric_) fabric_->show();
   if (is_open())
     document_->commit(
@@ -143,11 +143,13 @@ void Draping::reset() {
 }
 
 ops::Figures Draping::write(const std::filesystem::path& path, const Record& picture) {
-  if (is_classic() || object() == no_object) fail("select a mesh to export its animation");
+  if (!has_fabric()) fail("select a mesh to export its animation");
   Record step = document_->step_on(object(), "cloth.simulate").set("use_settings", true);
   const std::string extension = lowercase_extension(path);
   if (extension == ".glb" || extension == ".gltf") {
     step.set("animation", path.string());
+    const double tolerance = std::get<double>(output.at("tolerance"));
+    if (tolerance > 0) step.set("tolerance", tolerance / setup().unit);
   } else {
     step.set("frames",
              std::filesystem::path(path).replace_extension().string() + "_{frame}" + extension);

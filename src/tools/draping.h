@@ -14,6 +14,9 @@ class LiveFabric;
 
 namespace moulage::tools {
 
+/// Whether it is the plane y = 0, at rest.
+[[nodiscard]] bool is_ground(const ClothSettings::Collider& collider);
+
 /// The cloth that the user sets up, runs, pins and pulls. Its settings are the scene's, and a
 /// change to them is a step, `cloth.set`. A *run* is one open step, in which all that the user does
 /// is an event at a frame number: `cloth.simulate` for a mesh, or `cloth.springs` for a classic
@@ -31,6 +34,7 @@ class Draping {
   bool playing = false;
   Tool tool = Tool::Hand;
   Settings pin_brush{{"brush", "pin"}, {"pixel_radius", 24.0}};
+  Settings output{{"tolerance", 0.0}};  ///< For write(), in metres; 0 is the default
 
   /// Turns to that mesh, or to the cloth that it is simulated with, or with no_object to nothing.
   /// While a run is open, that stays the cloth.
@@ -40,7 +44,7 @@ class Draping {
   /// Opens a run, unless one is open. It is slow where colliders are fine or cloth has to settle.
   void start();
   void step(int frames);
-  /// Ends the run. It commits the shape that the cloth has reached, unless a figure was animated.
+  /// Ends the run. It commits the shape that the cloth has reached, unless it moves_objects().
   void keep();
   /// Goes back to the run's first frame, with the pins and settings as they are now. With no run,
   /// it goes back to the shape that runs started from.
@@ -54,10 +58,16 @@ class Draping {
   /// Whether that is the cloth, or is simulated with it.
   [[nodiscard]] bool includes(ObjectId id) const;
   [[nodiscard]] bool is_classic() const { return !file_.empty(); }
+  /// Whether the cloth is a mesh, and so has a setup().
+  [[nodiscard]] bool has_fabric() const { return !is_classic() && object() != no_object; }
   [[nodiscard]] bool is_open() const { return fabric_ || springs_; }
   [[nodiscard]] bool can_reset() const;
   [[nodiscard]] double seconds() const;
   [[nodiscard]] double fps() const;
+  /// Of all the pieces' vertices, in the world.
+  [[nodiscard]] std::vector<Vec3> positions() const;
+  /// Only while there is a cloth.
+  [[nodiscard]] Document& document() const { return *document_; }
   /// Null unless a mesh's run is open.
   [[nodiscard]] const ops::LiveFabric* run() const { return fabric_.get(); }
 
@@ -67,11 +77,19 @@ class Draping {
   [[nodiscard]] const ClothSettings& setup() const;
   /// A change that no event can make, so it ends the run.
   void change(std::string label, FunctionRef<void(ClothSettings&)> edit, bool is_final = true);
-  /// Those that a control can show, by their fields' names. The wind has a "speed" and a "heading",
-  /// the degrees from the front towards +X that it comes from. "ground" is the plane y = 0, and
-  /// "gravity" is downwards.
+  /// Those that a control can show, by their fields' names. The fabric is that of piece().
+  /// The wind has a level "speed", an "updraught" and a "heading", the degrees from the front
+  /// towards +X that it comes from. set() also takes "ground". The parts of a vector are named as
+  /// "gravity_y" is.
   [[nodiscard]] Settings settings() const;
   void set(const std::string& name, const Setting& value, bool is_final = true);
+
+  /// The piece that is selected.
+  [[nodiscard]] size_t piece() const;
+  /// The degrees by which that piece's warp is turned from its X axis, in its plane. At 0 the
+  /// threads follow its UVs.
+  [[nodiscard]] double grain() const;
+  void set_grain(double degrees, bool is_final = true);
 
   /// Vertices, numbered through all the pieces.
   [[nodiscard]] std::vector<uint32_t> pins() const;
@@ -85,7 +103,9 @@ class Draping {
   /// That which the figure plays; empty: none.
   [[nodiscard]] std::string animation() const;
   void set_animation(const std::string& name);
-  [[nodiscard]] bool is_animated() const;
+  /// By an animation or by keys. They go back when the run ends, and the cloth would be left
+  /// behind.
+  [[nodiscard]] bool moves_objects() const;
 
   /// Has another mesh simulated with the cloth, or no longer.
   void set_included(ObjectId id, bool included);
@@ -137,7 +157,6 @@ class Draping {
   void store(std::string label, bool even_if_none = false);
   /// A mesh that is not yet a piece becomes one. It brings its pins, and takes the first's fabric.
   uint32_t piece_for(ObjectId id, ClothSettings& settings) const;
-  [[nodiscard]] std::vector<Vec3> positions() const;
   void show();
   void close();
   void rewind();
@@ -145,6 +164,8 @@ class Draping {
   void record_pins(std::vector<uint32_t> pins, ObjectId follow);
   void pull();
   [[nodiscard]] std::string grid_json(std::span<const uint32_t> pins) const;
+  /// The throw and the grain.
+  void draw_arrows(const Navigator& view, std::span<const Vec3> points, Overlay& overlay) const;
   void draw_seams(const Navigator& view, std::span<const Vec3> points, Overlay& overlay) const;
 
   Document* document_ = nullptr;

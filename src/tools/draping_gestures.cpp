@@ -119,9 +119,9 @@ std::unique_ptr<Gesture> Draping::paint_pins(const Navigator& view, const Pointe
 void Draping::draw(const Navigator& view, Overlay& overlay) const {
   if (object() == no_object) return;
   const std::vector<uint32_t> all = pins();
-  if (all.empty() && setup().seams.empty() && !has_half_seam()) return;
   const std::vector<Vec3> points = positions();
   draw_seams(view, points, overlay);
+  if (!is_open()) draw_arrows(view, points, overlay);
   const double size = all.size() > 4 ? pin_pixels / 2 : pin_pixels;
   for (const uint32_t pin : all) {
     if (const std::optional<Vec2> seen = view.pixel_of(points[pin])) {

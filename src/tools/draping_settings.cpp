@@ -13,11 +13,6 @@ using Piece = ClothSettings::Piece;
 
 constexpr double usual_seconds = 3;
 
-bool is_ground(const Collider& collider) {
-  return collider.shape == Collider::Shape::Plane && collider.point.y == 0 &&
-         normalized(collider.normal) == Vec3(0, 1, 0) && collider.motion.empty();
-}
-
 bool has_piece(const ClothSettings& settings, ObjectId id) {
   return std::ranges::count(settings.pieces, id, &Piece::object) > 0;
 }
@@ -43,35 +38,56 @@ bool set_between_runs(ClothSettings& setup, const std::string& name, const Setti
     (name == "scenery" ? setup.scenery : setup.self_collision) = std::get<bool>(value);
   } else if (name == "unit" || name == "fps") {
     (name == "unit" ? setup.unit : setup.fps) = std::get<double>(value);
-  } else if (name == "seconds") {
-    setup.seconds = std::get<double>(value);
+  } else if (name == "seconds" || name == "settle") {
+    (name == "seconds" ? setup.seconds : setup.settle) = std::get<double>(value);
+  } else if (name == "substeps") {
+    setup.substeps = static_cast<int>(std::get<double>(value));
+  } else if (name.starts_with("velocity_")) {
+    setup.velocity[name.back() - 'x'] = std::get<double>(value);
   } else {
     return false;
   }
   return true;
 }
 
+/// Returns false for a setting that is not the fabric's.
+bool set_fabric(ClothSettings::Fabric& fabric, const std::string& name, const Setting& value) {
+  if (name == "preset") {
+    fabric = {std::get<std::string>(value)};
+    return true;
+  }
+  for (const ops::FabricFigure& figure : ops::fabric_figures()) {
+    if (name != figure.name) continue;
+    fabric.*figure.given = std::get<double>(value);
+    return true;
+  }
+  return false;
+}
+
 /// Returns the event that does the same.
 Record set_at_any_time(ClothSettings& setup, const std::string& name, const Settings& all) {
   const auto number = [&](const char* key) { return std::get<double>(all.at(key)); };
+  if (set_fabric(setup.pieces[0].fabric, name, all.at(name)))
+    return Record().set_json("fabric", fabric_json(setup.pieces[0].fabric));
   if (name == "drag" || name == "gusts") {
     return Record().set(name, (name == "drag" ? setup.drag : setup.gusts) = number(name.c_str()));
   }
-  if (name == "gravity") return Record().set(name, setup.gravity = Vec3(0, -number("gravity"), 0));
-  if (name == "speed" || name == "heading") {
-    const double angle = number("heading") * pi / 180;
-    return Record().set("wind",
-                        setup.wind = -number("speed") * Vec3(std::sin(angle), 0, std::cos(angle)));
+  if (name.starts_with("gravity_")) {
+    setup.gravity[name.back() - 'x'] = number(name.c_str());
+    return Record().set("gravity", setup.gravity);
   }
-  ClothSettings::Fabric& fabric = setup.pieces[0].fabric;
-  if (name == "preset") fabric = {std::get<std::string>(all.at(name))};
-  for (const ops::FabricFigure& figure : ops::fabric_figures()) {
-    if (name == figure.name) fabric.*figure.given = number(figure.name);
-  }
-  return Record().set_json("fabric", fabric_json(fabric));
+  const double angle = number("heading") * pi / 180;
+  setup.wind = -number("speed") * Vec3(std::sin(angle), 0, std::cos(angle));
+  setup.wind.y = number("updraught");
+  return Record().set("wind", setup.wind);
 }
 
 }  // namespace
+
+bool is_ground(const Collider& collider) {
+  return collider.shape == Collider::Shape::Plane && collider.point.y == 0 &&
+         normalized(collider.normal) == Vec3(0, 1, 0) && collider.motion.empty();
+}
 
 Draping::Loaded& Draping::loaded() const {
   if (!document_ || is_open() ||
@@ -115,7 +131,7 @@ void Draping::store(std::string label, bool even_if_none) {
 }
 
 void Draping::change(std::string label, FunctionRef<void(ClothSettings&)> edit, bool is_final) {
-  if (is_classic() || object() == no_object) fail("select a mesh to drape, or add a cloth");
+  if (!has_fabric()) fail("select a mesh to drape, or add a cloth");
   if (is_open()) rewind();
   edit(loaded().now);
   if (is_final) store(std::move(label));
@@ -124,20 +140,27 @@ void Draping::change(std::string label, FunctionRef<void(ClothSettings&)> edit, 
 Settings Draping::settings() const {
   if (is_classic()) return spring_settings_;
   const ClothSettings& own = setup();
+  const bool is_animated = std::ranges::any_of(
+      own.colliders, [](const Collider& each) { return !each.animation.empty(); });
   const bool blows = own.wind.x != 0 || own.wind.z != 0;
-  Settings all{{"preset", own.pieces[0].fabric.preset},
-               {"speed", length(own.wind)},
+  Settings all{{"preset", own.pieces[piece()].fabric.preset},
+               {"speed", std::hypot(own.wind.x, own.wind.z)},
+               {"updraught", own.wind.y},
                {"heading", blows ? std::atan2(0 - own.wind.x, -own.wind.z) * 180 / pi : heading_},
                {"gusts", own.gusts},
                {"drag", own.drag},
-               {"gravity", length(own.gravity)},
-               {"ground", std::ranges::any_of(own.colliders, is_ground)},
                {"scenery", own.scenery},
                {"self_collision", own.self_collision},
                {"unit", own.unit},
                {"seconds", own.seconds.value_or(usual_seconds)},
+               {"settle", own.settle.value_or(is_animated ? 1 : 0)},
+               {"substeps", 1.0 * own.substeps},
                {"fps", own.fps}};
-  const cloth::Fabric fabric = ops::fabric_of(own, 0);
+  for (int axis = 0; axis < 3; ++axis) {
+    all[std::string("gravity_") + "xyz"[axis]] = own.gravity[axis];
+    all[std::string("velocity_") + "xyz"[axis]] = own.velocity[axis];
+  }
+  const cloth::Fabric fabric = ops::fabric_of(own, piece());
   for (const ops::FabricFigure& figure : ops::fabric_figures())
     all[figure.name] = fabric.*figure.value;
   return all;
@@ -151,10 +174,10 @@ void Draping::set(const std::string& name, const Setting& value, bool is_final) 
     return show();
   }
   ClothSettings changed = setup();
-  if (set_between_runs(changed, name, value)) {
-    return change(
-        "Cloth settings", [&](ClothSettings& own) { set_between_runs(own, name, value); },
-        is_final);
+  // An event changes only the first piece's fabric.
+  if (set_between_runs(changed, name, value) ||
+      (piece() > 0 && set_fabric(changed.pieces[piece()].fabric, name, value))) {
+    return change("Cloth settings", [&](ClothSettings& own) { own = changed; }, is_final);
   }
   Settings all = settings();
   all[name] = value;
@@ -165,12 +188,17 @@ void Draping::set(const std::string& name, const Setting& value, bool is_final) 
   if (is_final && !is_open()) store("Cloth settings");
 }
 
+size_t Draping::piece() const {
+  const std::vector<Piece>& pieces = setup().pieces;
+  const auto found = std::ranges::find(pieces, selection_, &Piece::object);
+  return found == pieces.end() ? 0 : found - pieces.begin();
+}
+
 void Draping::pin_mask() {
   std::vector<uint32_t> all = pins();
   const size_t before = all.size();
   uint32_t first = 0;
-  for (const Piece& piece :
-       is_classic() || object() == no_object ? std::vector<Piece>() : setup().pieces) {
+  for (const Piece& piece : has_fabric() ? setup().pieces : std::vector<Piece>()) {
     const Mesh& mesh = document_->scene()[piece.object].geometry.mesh(document_->context());
     for (uint32_t i = 0; i < mesh.mask.size(); ++i) {
       if (mesh.mask[i] >= 0.5) all.push_back(first + i);
@@ -223,9 +251,9 @@ void Draping::set_animation(const std::string& name) {
   });
 }
 
-bool Draping::is_animated() const {
+bool Draping::moves_objects() const {
   return !is_classic() && std::ranges::any_of(setup().colliders, [](const Collider& each) {
-    return !each.animation.empty();
+    return !each.animation.empty() || (each.object != no_object && !each.motion.empty());
   });
 }
 

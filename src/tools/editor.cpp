@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "moulage/core/error.h"
+#include "moulage/tools/marks.h"
 #include "moulage/tools/painting.h"
 
 namespace moulage::tools {
@@ -11,6 +12,7 @@ void Editor::replace(std::unique_ptr<Document> document) {
   settle();
   set_flat(false);
   draping = {};
+  props.choose({});
   finishing.high = finishing.low = finishing.cage = {};
   document_ = std::move(document);
   selection_ = no_object;
@@ -60,8 +62,9 @@ void Editor::adjust(std::string label, std::string operation, const Record& fiel
 }
 
 void Editor::undo() {
-  // Once kept, a classic scene's cloth could not be run again, and an animated run is not kept.
-  if (draping.is_open() && (draping.is_classic() || draping.is_animated())) return draping.reset();
+  // Once kept, a classic scene's cloth could not be run again, and some runs are not kept.
+  if (draping.is_open() && (draping.is_classic() || draping.moves_objects()))
+    return draping.reset();
   settle();
   go_to(std::max<size_t>(document_->position(), 1) - 1);
 }
@@ -105,6 +108,7 @@ void Editor::set_flat(bool is_flat) {
 }
 
 const Scene& Editor::shown_scene() {
+  if (const Scene* with_shapes = props.shown(scene())) return *with_shapes;
   if (!flat_ || !selected_painting(*this)) return scene();
   const bool is_lit = palette.channel() != "color" && palette.channel() != "mask";
   return flat_->shown(scene(), is_lit, document_->context());
@@ -188,6 +192,10 @@ std::unique_ptr<Gesture> Editor::gesture_for(const Pointer& press) {
       (mode_ == Mode::Arrange || (picked && (chooses || scene()[picked->object].canvas)))) {
     on_click = [this, id = picked ? picked->object : no_object] { select(id); };
   }
+  if (uses_tool && mode_ == Mode::Cloth) {
+    const std::optional<size_t> prop = props.at(view.ray(at), picked);
+    if (prop || !picked) on_click = [this, prop] { props.choose(prop); };
+  }
   return drag_view(view, motion, at, pivot(picked), std::move(on_click));
 }
 
@@ -200,7 +208,7 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
       const std::optional<Gizmo> handles = gizmo();
       std::optional<int> handle = handles ? handles->handle_at(at) : std::nullopt;
       if (!handle && is_on_selection && transform == Transform::Move) handle = Gizmo::free_handle;
-      return handle ? handles->drag(*document_, *handle, at, snaps) : nullptr;
+      return handle ? handles->drag(selection_as_subject(), *handle, at, snaps) : nullptr;
     }
     case Mode::Sculpt: {
       const Settings brush = brushes.sculpt_for(press);
@@ -211,17 +219,37 @@ std::unique_ptr<Gesture> Editor::tool_gesture(const Pointer& press,
     }
     case Mode::Finish: return is_comparing() ? finishing.drag_divider(at, view.size) : nullptr;
     case Mode::Paint: return begin_painting(*this, press, picked);
-    case Mode::Cloth: {
-      if (draping.tool == Draping::Tool::Needle) return draping.sew(view, press);
-      const bool is_on_cloth = picked && draping.includes(picked->object);
-      if (draping.tool == Draping::Tool::PinBrush)
-        return is_on_cloth ? draping.paint_pins(view, press) : nullptr;
-      const std::optional<size_t> point = draping.point_at(
-          view, at, is_on_cloth ? std::optional(picked->hit.position) : std::nullopt);
-      return point ? draping.touch(*point, view, at) : nullptr;
-    }
+    case Mode::Cloth: return cloth_gesture(press, picked);
   }
   return nullptr;
+}
+
+std::unique_ptr<Gesture> Editor::cloth_gesture(const Pointer& press,
+                                               const std::optional<ops::Pick>& picked) {
+  const Vec2 at = press.position;
+  if (draping.tool == Draping::Tool::Needle) return draping.sew(view, press);
+  const std::optional<size_t> prop = props.at(view.ray(at), picked);
+  const bool is_on_cloth = picked && !prop && draping.includes(picked->object);
+  if (draping.tool == Draping::Tool::PinBrush)
+    return is_on_cloth ? draping.paint_pins(view, press) : nullptr;
+  if (auto gesture = props.grab(view, at, prop, snaps)) return gesture;
+  const std::optional<size_t> point =
+      draping.point_at(view, at, is_on_cloth ? std::optional(picked->hit.position) : std::nullopt);
+  return point ? draping.touch(*point, view, at) : nullptr;
+}
+
+Gizmo::Subject Editor::selection_as_subject() {
+  const auto preview = [this, id = selection_, part = transform](const Pose& pose) {
+    Record step = document_->step_on(id, "object.transform");
+    if (part == Transform::Move) {
+      document_->preview("Move", step.set("position", pose.position).json());
+    } else if (part == Transform::Rotate) {
+      document_->preview("Rotate", step.set("rotation", pose.rotation).json());
+    } else {
+      document_->preview("Scale", step.set("scale", pose.scale).json());
+    }
+  };
+  return {preview, [this] { document_->commit(); }, [this] { document_->cancel(); }};
 }
 
 std::unique_ptr<Gesture> Editor::flat_gesture(const Pointer& press) {
@@ -231,34 +259,27 @@ std::unique_ptr<Gesture> Editor::flat_gesture(const Pointer& press) {
 }
 
 std::optional<Gizmo> Editor::gizmo() const {
+  if (mode_ == Mode::Cloth) return props.gizmo(view);
   if (mode_ != Mode::Arrange || selection() == no_object) return {};
-  return Gizmo(scene(), selection_, transform, view);
+  const Object& object = scene()[selection_];
+  return Gizmo(object.parent_from_object,
+               object.parent == no_object ? Mat4(1) : scene().world_from_object(object.parent),
+               transform, view);
 }
 
-/// The corners of its box.
 void Editor::draw_selection(Overlay& overlay) {
   const bool is_mesh = bool(scene()[selection_].geometry) && scene()[selection_].instances.empty();
   const Box box =
       is_mesh ? document_->surface(selection_).tree().bounds() : document_->bounds(selection_);
-  if (box.empty()) return;
-  const Mat4 world_from_box = is_mesh ? scene().world_from_object(selection_) : Mat4(1);
-  const auto corner = [&](int bits) {
-    return transform_point(world_from_box,
-                           mix(box.min, box.max, glm::bvec3(bits & 1, bits & 2, bits & 4)));
-  };
-  for (int bits = 0; bits < 8; ++bits) {
-    for (const int axis : {1, 2, 4}) {
-      const auto from = view.pixel_of(corner(bits));
-      const auto to = view.pixel_of(mix(corner(bits), corner(bits ^ axis), 0.12));
-      if (from && to) overlay.push_back({Mark::Shape::Line, {*from, *to}, accent_color, 1});
-    }
-  }
+  draw_corners(view, box, is_mesh ? scene().world_from_object(selection_) : Mat4(1), overlay);
 }
 
 Overlay Editor::overlay() {
   Overlay marks;
+  draping.draw(view, marks);
+  props.draw(view, marks);
   if (const std::optional<Gizmo> handles = gizmo()) {
-    draw_selection(marks);
+    if (mode_ == Mode::Arrange) draw_selection(marks);
     if (!gesture_)
       handles->draw(hover_ ? handles->handle_at(hover_->position) : std::nullopt, marks);
   }
@@ -282,7 +303,6 @@ Overlay Editor::overlay() {
     draw_brush_cursor(*document_, draping.pin_brush, view, hover_->position, marks);
   }
   if (gesture_) gesture_->draw(marks);
-  draping.draw(view, marks);
   flat_ ? flat_->draw(view, marks) : draw_compass(view, marks);
   return marks;
 }

@@ -8,6 +8,7 @@
 #include "moulage/tools/flat_view.h"
 #include "moulage/tools/gizmo.h"
 #include "moulage/tools/palette.h"
+#include "moulage/tools/props.h"
 #include "moulage/tools/view_control.h"
 
 namespace moulage::tools {
@@ -29,6 +30,7 @@ class Editor {
   Brushes brushes;
   Palette palette;
   Draping draping;
+  Props props{draping};
   Finishing finishing;
 
   [[nodiscard]] Document& document() { return *document_; }
@@ -63,7 +65,7 @@ class Editor {
   [[nodiscard]] const FlatView* flat_view() const { return flat_ ? &*flat_ : nullptr; }
   /// It lasts as long as the selection, the Paint mode and the painting do.
   void set_flat(bool is_flat);
-  /// What to draw: the scene, or the flat view's page.
+  /// What to draw: the scene with any cloth's props, or the flat view's page.
   [[nodiscard]] const Scene& shown_scene();
 
   void press(const Pointer& pointer);
@@ -91,6 +93,9 @@ class Editor {
   [[nodiscard]] std::unique_ptr<Gesture> gesture_for(const Pointer& press);
   [[nodiscard]] std::unique_ptr<Gesture> tool_gesture(const Pointer& press,
                                                       const std::optional<ops::Pick>& picked);
+  [[nodiscard]] std::unique_ptr<Gesture> cloth_gesture(const Pointer& press,
+                                                       const std::optional<ops::Pick>& picked);
+  [[nodiscard]] Gizmo::Subject selection_as_subject();
   [[nodiscard]] std::unique_ptr<Gesture> flat_gesture(const Pointer& press);
   [[nodiscard]] Vec3 pivot(const std::optional<ops::Pick>& picked);
   void draw_selection(Overlay& overlay);

@@ -1,6 +1,7 @@
 #include "moulage/tools/gizmo.h"
 
 #include <algorithm>
+#include <span>
 
 namespace moulage::tools {
 namespace {
@@ -24,9 +25,6 @@ Vec3 turned(const Vec3& vector, const Vec3& axis, double radians) {
   return along + (vector - along) * std::cos(radians) + cross(axis, vector) * std::sin(radians);
 }
 
-/// Rounding to a millionth keeps "0.30000000000000004" out of recipes.
-Vec3 tidy(const Vec3& value) { return round(value * 1e6) / 1e6; }
-
 }  // namespace
 
 Pose pose_of(const Mat4& matrix) {
@@ -44,31 +42,30 @@ Pose pose_of(const Mat4& matrix) {
 
 class Gizmo::Drag final : public Gesture {
  public:
-  Drag(const Gizmo& gizmo, Document& document, int handle, Vec2 press, bool snaps)
-      : gizmo_(gizmo), document_(document), handle_(handle), press_(press), snaps_(snaps) {}
+  Drag(const Gizmo& gizmo, Subject subject, int handle, Vec2 press, bool snaps)
+      : gizmo_(gizmo),
+        subject_(std::move(subject)),
+        pose_(pose_of(gizmo.parent_from_object_)),
+        handle_(handle),
+        press_(press),
+        snaps_(snaps) {}
 
   void move_to(const Pointer& pointer) override {
     has_moved_ |= distance(pointer.position, press_) > click_slack;
     if (!has_moved_) return;
     const bool snaps = snaps_ != pointer.ctrl;
-    Record step = document_.step_on(gizmo_.object_, "object.transform");
     switch (gizmo_.transform_) {
-      case Transform::Move:
-        document_.preview("Move", step.set("position", position(pointer.position, snaps)).json());
-        break;
-      case Transform::Rotate:
-        document_.preview("Rotate", step.set("rotation", rotation(pointer.position, snaps)).json());
-        break;
-      case Transform::Scale:
-        document_.preview("Scale", step.set("scale", scale(pointer.position, snaps)).json());
-        break;
+      case Transform::Move: pose_.position = position(pointer.position, snaps); break;
+      case Transform::Rotate: pose_.rotation = rotation(pointer.position, snaps); break;
+      case Transform::Scale: pose_.scale = scale(pointer.position, snaps); break;
     }
+    subject_.preview(pose_);
   }
-  void finish() override { document_.commit(); }
-  void cancel() override { document_.cancel(); }
+  void finish() override { subject_.commit(); }
+  void cancel() override { subject_.cancel(); }
 
   void draw(Overlay& overlay) const override {
-    Gizmo(document_.scene(), gizmo_.object_, gizmo_.transform_, gizmo_.view_)
+    Gizmo(pose_.matrix(), gizmo_.world_from_parent_, gizmo_.transform_, gizmo_.view_)
         .draw(handle_, overlay);
   }
 
@@ -122,23 +119,22 @@ class Gizmo::Drag final : public Gesture {
   }
 
   Gizmo gizmo_;  ///< As it was at the press
-  Document& document_;
+  Subject subject_;
+  Pose pose_;
   int handle_;
   Vec2 press_;
   bool snaps_;
   bool has_moved_ = false;
 };
 
-Gizmo::Gizmo(const Scene& scene, ObjectId object, Transform transform, const Navigator& view)
-    : object_(object),
-      transform_(transform),
+Gizmo::Gizmo(const Mat4& parent_from_object, const Mat4& world_from_parent, Transform transform,
+             const Navigator& view)
+    : transform_(transform),
       view_(view),
-      parent_from_object_(scene[object].parent_from_object),
-      origin_(scene.world_from_object(object)[3]),
-      reach_(handle_pixels * view.camera().pixel_size(origin_, view.size)) {
-  const ObjectId parent = scene[object].parent;
-  if (parent != no_object) world_from_parent_ = scene.world_from_object(parent);
-}
+      parent_from_object_(parent_from_object),
+      world_from_parent_(world_from_parent),
+      origin_(world_from_parent * parent_from_object[3]),
+      reach_(handle_pixels * view.camera().pixel_size(origin_, view.size)) {}
 
 Vec3 Gizmo::direction(int handle) const {
   if (handle == free_handle) return view_.camera().axes()[2];
@@ -204,8 +200,8 @@ void Gizmo::draw(std::optional<int> lit, Overlay& overlay) const {
   }
 }
 
-std::unique_ptr<Gesture> Gizmo::drag(Document& document, int handle, Vec2 press, bool snaps) const {
-  return std::make_unique<Drag>(*this, document, handle, press, snaps);
+std::unique_ptr<Gesture> Gizmo::drag(Subject subject, int handle, Vec2 press, bool snaps) const {
+  return std::make_unique<Drag>(*this, std::move(subject), handle, press, snaps);
 }
 
 }  // namespace moulage::tools

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
-#include "moulage/tools/document.h"
 #include "moulage/tools/gesture.h"
 #include "moulage/tools/navigator.h"
 
@@ -13,7 +13,10 @@ enum class Transform { Move, Rotate, Scale };
 /// The inverse of Pose::matrix(). Shear is lost.
 [[nodiscard]] Pose pose_of(const Mat4& matrix);
 
-/// The handles about an object's origin. It moves and turns along the world's axes, and scales
+/// Rounded to a millionth, which keeps "0.30000000000000004" out of recipes.
+[[nodiscard]] inline Vec3 tidy(const Vec3& value) { return round(value * 1e6) / 1e6; }
+
+/// The handles about something's origin. It moves and turns along the world's axes, and scales
 /// along its own.
 class Gizmo {
  public:
@@ -21,7 +24,15 @@ class Gizmo {
   /// sight, or scales evenly. The others are 0, 1 and 2.
   static constexpr int free_handle = 3;
 
-  Gizmo(const Scene& scene, ObjectId object, Transform transform, const Navigator& view);
+  /// What a drag changes.
+  struct Subject {
+    /// In its parent. Only the part that the gizmo's Transform stands for has changed.
+    std::function<void(const Pose&)> preview;
+    std::function<void()> commit, cancel;
+  };
+
+  Gizmo(const Mat4& parent_from_object, const Mat4& world_from_parent, Transform transform,
+        const Navigator& view);
 
   [[nodiscard]] std::optional<int> handle_at(Vec2 pixel) const;
   /// A handle's line in the picture; empty if it points at the viewer or is behind the camera.
@@ -29,7 +40,7 @@ class Gizmo {
   void draw(std::optional<int> lit, Overlay& overlay) const;
 
   /// Ctrl reverses `snaps`. Steps are a tenth of a metre, 15 degrees and a tenth of the size.
-  [[nodiscard]] std::unique_ptr<Gesture> drag(Document& document, int handle, Vec2 press,
+  [[nodiscard]] std::unique_ptr<Gesture> drag(Subject subject, int handle, Vec2 press,
                                               bool snaps) const;
 
  private:
@@ -37,11 +48,10 @@ class Gizmo {
 
   [[nodiscard]] Vec3 direction(int handle) const;
 
-  ObjectId object_;
   Transform transform_;
   Navigator view_;
   Mat4 parent_from_object_;
-  Mat4 world_from_parent_{1};
+  Mat4 world_from_parent_;
   Vec3 origin_;
   double reach_;  ///< The length of a handle in the world
 };

@@ -4,6 +4,7 @@
 #include "moulage/ops/fabric/regions.h"
 #include "moulage/ops/fabric/remeshing.h"
 #include "moulage/tools/draping.h"
+#include "moulage/tools/marks.h"
 
 namespace moulage::tools {
 namespace {
@@ -14,14 +15,12 @@ constexpr size_t most_triangles = 140'000;
 constexpr double corner_cosine = 0.75;
 constexpr Color thread_color{0.35, 0.85, 1};
 
-Mark line_through(const Navigator& view, std::span<const Vec3> points,
-                  std::span<const uint32_t> run, const Color& color) {
-  Mark line{Mark::Shape::Line, {}, color, 3};
-  for (const uint32_t vertex : run) {
-    if (const std::optional<Vec2> seen = view.pixel_of(points[vertex]))
-      line.points.push_back(*seen);
-  }
-  return line;
+Mark line_along(const Navigator& view, std::span<const Vec3> points, std::span<const uint32_t> run,
+                const Color& color) {
+  std::vector<Vec3> places;
+  places.reserve(run.size());
+  for (const uint32_t vertex : run) places.push_back(points[vertex]);
+  return line_through(view, places, color, 3);
 }
 
 }  // namespace
@@ -89,7 +88,7 @@ class Draping::Needle final : public Gesture {
   void cancel() override {}
   void draw(Overlay& overlay) const override {
     if (!press_.ctrl)
-      overlay.push_back(line_through(view_, border_.positions.span(), marked(), accent_color));
+      overlay.push_back(line_along(view_, border_.positions.span(), marked(), accent_color));
   }
 
  private:
@@ -149,7 +148,7 @@ class Draping::Needle final : public Gesture {
 };
 
 std::unique_ptr<Gesture> Draping::sew(const Navigator& view, const Pointer& press) {
-  if (is_classic() || object() == no_object) return nullptr;
+  if (!has_fabric()) return nullptr;
   const Scene& scene = document_->scene();
   std::optional<Border> best;
   Needle::Spot nearest{reach_pixels};
@@ -179,7 +178,7 @@ void Draping::draw_seams(const Navigator& view, std::span<const Vec3> points,
                          Overlay& overlay) const {
   if (has_half_seam())
     overlay.push_back(
-        line_through(view, half_seam_->positions.span(), half_seam_->run, accent_color));
+        line_along(view, half_seam_->positions.span(), half_seam_->run, accent_color));
   if (is_open()) return;
   const auto points_of = [&](const ClothSettings::Seam::Side& side) {
     size_t first = 0;
@@ -188,12 +187,12 @@ void Draping::draw_seams(const Navigator& view, std::span<const Vec3> points,
   };
   for (const auto& [from, to] : setup().seams) {
     for (const auto* side : {&from, &to})
-      overlay.push_back(line_through(view, points_of(*side), side->vertices.span(), thread_color));
+      overlay.push_back(line_along(view, points_of(*side), side->vertices.span(), thread_color));
     const size_t last = from.vertices.size() - 1, threads = std::clamp<size_t>(last, 1, 8);
     for (size_t i = 0; i <= threads; ++i) {
-      const auto start = view.pixel_of(points_of(from)[from.vertices[i * last / threads]]);
-      const auto end = view.pixel_of(points_of(to)[to.vertices[i * last / threads]]);
-      if (start && end) overlay.push_back({Mark::Shape::Line, {*start, *end}, thread_color, 1});
+      const std::array ends{points_of(from)[from.vertices[i * last / threads]],
+                            points_of(to)[to.vertices[i * last / threads]]};
+      overlay.push_back(line_through(view, ends, thread_color, 1));
     }
   }
 }

@@ -7,7 +7,6 @@
 #include "moulage/ops/operation.h"
 
 namespace moulage::tools {
-namespace {
 
 std::string json_string(std::string_view words) {
   std::string result = "\"";
@@ -21,8 +20,6 @@ std::string json_string(std::string_view words) {
   }
   return result + '"';
 }
-
-}  // namespace
 
 const ops::Field& field_of(std::string_view operation, std::string_view name) {
   const std::vector<ops::Field>* fields = &ops::find_operation(operation).fields;

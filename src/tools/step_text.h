@@ -49,6 +49,8 @@ class Record {
 
 /// A step of a recipe that has only its "op" so far.
 [[nodiscard]] Record step_of(std::string operation);
+/// In quotes, as a recipe reads it back.
+[[nodiscard]] std::string json_string(std::string_view words);
 /// A JSON list of items that are JSON.
 [[nodiscard]] std::string json_list(std::span<const std::string> items);
 

@@ -6,6 +6,8 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMenu>
+#include <QScrollArea>
 #include <QSettings>
 #include <QTest>
 
@@ -53,7 +55,9 @@ class Artist : public testing::Test {
 
   /// `where` is in shares of the widget's size.
   void click(const QString& name, Vec2 where = Vec2(0.5)) {
-    const QWidget& widget = shown(name);
+    QWidget& widget = shown(name);
+    for (QScrollArea* panel : window.findChildren<QScrollArea*>())
+      panel->ensureWidgetVisible(&widget);
     const QPoint inside(where.x * widget.width(), where.y * widget.height());
     QTest::mouseClick(window.windowHandle(), Qt::LeftButton, {}, widget.mapTo(&window, inside));
     QCoreApplication::processEvents();
@@ -61,6 +65,16 @@ class Artist : public testing::Test {
 
   /// Chooses an item of a menu.
   void choose(const QString& name) { window.findChild<QAction*>(name)->trigger(); }
+
+  /// Chooses an item of the menu in a panel's row.
+  void pick(const QString& row, const QString& item) {
+    QMenu* menu = shown<QToolButton>(row).menu();
+    Q_EMIT menu->aboutToShow();
+    const QList<QAction*> items = menu->actions();
+    const auto found = std::ranges::find(items, item, &QAction::text);
+    ASSERT_NE(found, items.end()) << item.toStdString();
+    (*found)->trigger();
+  }
 
   void press_keys(const char* keys) {
     QCoreApplication::processEvents();

@@ -25,5 +25,18 @@ TEST_F(LowPoly, DecimatesAndUnwrapsASculpt) {
   expect_recipe_to_replay();
 }
 
+TEST_F(LowPoly, RemeshesTwoMeshesIntoOne) {
+  click("Start: Sculpt a sphere");
+  choose("Add Cube");
+  const Box both = editor.document().bounds(no_object);
+  enter("Remesh resolution", "30");
+  pick("Remesh with", "Sphere");
+  click("Remesh");
+  EXPECT_EQ(editor.scene().objects().size(), 1U);
+  EXPECT_NEAR(editor.document().bounds(no_object).size().x, both.size().x, 0.1);
+  EXPECT_EQ(shown<QToolButton>("Remesh with").text(), "Nothing");
+  expect_recipe_to_replay();
+}
+
 }  // namespace
 }  // namespace moulage::studio

@@ -1,5 +1,6 @@
 #include <QMessageBox>
 #include <QMimeData>
+#include <QOpenGLContext>
 #include <QPushButton>
 #include <QTreeWidget>
 
@@ -95,6 +96,37 @@ TEST_F(Studio, EscapeTakesBackAStroke) {
   mouse(QTest::MouseRelease, middle() + 80.0);
   EXPECT_TRUE(editor.scene().shares(before));
   EXPECT_TRUE(picture() == untouched);
+}
+
+TEST_F(Studio, DrawsTheSameInANewOpenGLContext) {
+  click("Start: Drape a cloth");
+  const QImage before = picture();
+  bool was_destroyed = false;
+  const auto watch = QObject::connect(view.context(), &QOpenGLContext::aboutToBeDestroyed,
+                                      [&] { was_destroyed = true; });
+  QWidget* parent = view.parentWidget();
+  view.setParent(nullptr);
+  view.show();
+  EXPECT_TRUE(QTest::qWaitForWindowExposed(&view));
+  EXPECT_TRUE(was_destroyed);
+  EXPECT_TRUE(picture() == before);
+  QObject::disconnect(watch);
+  view.setParent(parent);
+}
+
+TEST_F(Studio, ADoubleClickOnASliderThatIsLeftChangesNothing) {
+  click("Start: Sculpt a sphere");
+  enter("Strength", "0.3");
+  QWidget& slider = shown("Strength");
+  for (const bool escapes : {true, false}) {
+    QTest::mouseDClick(window.windowHandle(), Qt::LeftButton, {},
+                       slider.mapTo(&window, slider.rect().center()));
+    ASSERT_TRUE(slider.findChild<QLineEdit*>());
+    escapes ? press_keys("Esc") : click("Clay");
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    EXPECT_FALSE(slider.findChild<QLineEdit*>());
+    EXPECT_EQ(editor.brushes.sculpt.at("strength"), tools::Setting(0.3));
+  }
 }
 
 TEST_F(Studio, PaintsWithPressureTiltAndTheEraserEnd) {
@@ -290,10 +322,16 @@ TEST_F(Studio, NavigatesAboutThePointerAndThenDrawsNothing) {
   const QPointingDevice trackpad("", 9, QInputDevice::DeviceType::TouchPad,
                                  QPointingDevice::PointerType::Finger, {}, 2, 1);
   const QPointF at(pixel.x + 50, pixel.y + 50);
-  QWheelEvent swipe(at, at, {-30, 0}, {}, {}, Qt::ShiftModifier, Qt::ScrollUpdate, false,
+  QWheelEvent swipe(at, at, {}, {-90, 0}, {}, Qt::ShiftModifier, Qt::ScrollUpdate, false,
                     Qt::MouseEventNotSynthesized, &trackpad);
   QCoreApplication::sendEvent(&view, &swipe);
   EXPECT_LT(distance(pixel_of(point), pixel + Vec2(20, 50)), 1e-6);
+  // Under Wayland a mouse's wheel comes from such a device too, and must still zoom.
+  const Mat3 axes = editor.view.camera().axes();
+  QWheelEvent notch(at, at, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false,
+                    Qt::MouseEventNotSynthesized, &trackpad);
+  QCoreApplication::sendEvent(&view, &notch);
+  EXPECT_LT(distance(editor.view.camera().axes()[2], axes[2]), 1e-9);
   press_keys("Alt+5");
   EXPECT_EQ(editor.view.camera().axes()[2], Vec3(0, 1, 0));
   press_keys("Alt+1");

@@ -192,6 +192,31 @@ TEST_F(ClothEditing, TheNeedleSewsSidesOrStretchesOfTwoMeshesAndUnpicksThem) {
   EXPECT_EQ(stitches, (std::set<std::pair<uint32_t, uint32_t>>{{24, 29}, {30, 35}, {31, 34}}));
 }
 
+TEST_F(ClothEditing, EachPieceHasItsOwnFabricAndGrain) {
+  sew_the_panels();
+  turn_to("right");
+  draping.set("preset", "denim");
+  draping.set_grain(30);
+  const std::vector<ClothSettings::Piece>& pieces = draping.setup().pieces;
+  EXPECT_EQ(pieces[0].fabric.preset, "cotton");
+  EXPECT_EQ(pieces[1].fabric.preset, "denim");
+  EXPECT_FALSE(pieces[0].warp);
+  EXPECT_EQ(pieces[1].warp, Vec3(0.866025, 0.5, 0));
+}
+
+TEST_F(ClothEditing, EscTakesBackTheDragOfAShape) {
+  editor.props.add(Collider::Shape::Sphere);
+  editor.view.look_from(180, 0);
+  const Vec3 start = editor.props.shape()->point;
+  const size_t steps = editor.document().position();
+  editor.press({*editor.view.pixel_of(start)});
+  editor.move({*editor.view.pixel_of(start + Vec3(0.2, 0, 0))});
+  EXPECT_NEAR(editor.props.shape()->point.x, start.x + 0.2, 1e-6);
+  editor.cancel();
+  EXPECT_EQ(editor.props.shape()->point, start);
+  EXPECT_EQ(editor.document().position(), steps);
+}
+
 TEST_F(ClothEditing, RemeshingKeepsPinsInPlaceAndSeamsClosed) {
   draping.set_pins({0, 5});
   sew_the_panels();

@@ -194,7 +194,7 @@ export interface ClothOptions extends Conditions {
   /** The vertices that are held */
   pins?: Region | Iterable<number | Region>;
   /** The direction of the warp threads; by default along u, or else along the mesh's edges */
-  warp?: Point;
+  warp?: Point | 'auto';
   /** What the cloth lands on */
   colliders?: Collider[];
   /** Borders that are drawn together, and stay so */

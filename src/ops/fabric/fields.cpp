@@ -104,9 +104,11 @@ Field pins_field() {
 Fields piece_fields() {
   return {Field::object("object", "The mesh to simulate, in its rest shape").required(),
           fabric_field(), pins_field(),
-          Field::vector("warp",
+          Field::either("warp",
                         "The direction of the warp threads; by default along u, or else "
-                        "along the mesh's edges")};
+                        "along the mesh's edges",
+                        {Field::vector("direction", "In the world"),
+                         Field::choice("auto", "Back to the default", {"auto"})})};
 }
 
 Field collider_field() {

@@ -144,7 +144,8 @@ void read_conditions(const Value& args, ClothSettings& settings) {
 
 void read_piece(const Value& record, const ClothMesh& cloth, FindObject find, Piece& piece) {
   if (const Value pins = record["pins"]) piece.pins = read_pins(pins, cloth, find);
-  if (const Value warp = record["warp"]) piece.warp = warp.vec3();
+  if (const Value warp = record["warp"])
+    piece.warp = warp.is_list() ? std::optional(warp.vec3()) : std::nullopt;
 }
 
 ClothSettings::Seam read_seam(const Value& seam, std::span<const ClothMesh> cloths,

@@ -33,20 +33,21 @@ Mesh bare(const Mesh& mesh, bool deforms) {
 
 }  // namespace
 
-Mat4 Stage::Path::world_from_start(double seconds) const {
+Mat4 Path::world_from_start(double seconds) const {
   if (keys.empty()) return Mat4(1);
-  const auto next = std::ranges::upper_bound(keys, seconds, {}, &ClothSettings::Key::time);
-  const ClothSettings::Key last = next == keys.begin() ? ClothSettings::Key() : next[-1];
-  Pose now{last.move, last.turn};
-  if (next != keys.end()) {
-    const double share = (seconds - last.time) / (next->time - last.time);
-    now = {mix(last.move, next->move, share), mix(last.turn, next->turn, share)};
-  }
-  now.position += pivot;
-  return now.matrix() * Pose{-pivot}.matrix();
+  const ClothSettings::Key now = at(seconds);
+  return Pose{now.move + pivot, now.turn}.matrix() * Pose{-pivot}.matrix();
 }
 
-Stage::Path Stage::path_of(const std::vector<ClothSettings::Key>& motion, const Vec3& pivot) {
+ClothSettings::Key Path::at(double seconds) const {
+  const auto next = std::ranges::upper_bound(keys, seconds, {}, &ClothSettings::Key::time);
+  const ClothSettings::Key last = next == keys.begin() ? ClothSettings::Key() : next[-1];
+  if (next == keys.end()) return {seconds, last.move, last.turn};
+  const double share = (seconds - last.time) / (next->time - last.time);
+  return {seconds, mix(last.move, next->move, share), mix(last.turn, next->turn, share)};
+}
+
+Path Stage::path_of(const std::vector<ClothSettings::Key>& motion, const Vec3& pivot) {
   if (!motion.empty()) last_key_ = std::max(last_key_, motion.back().time);
   return {motion, pivot};
 }
@@ -63,9 +64,7 @@ Stage::Stage(const Scene& scene, const ClothSettings& settings, double edge, dou
   }
   for (const ClothSettings::Collider& given : settings.colliders) {
     if (given.shape != Shape::Object) {
-      const Vec3 end = given.shape == Shape::Capsule ? given.end : given.point;
-      colliders_.push_back(
-          {obstacle_of(given, unit_), path_of(given.motion, (given.point + end) / 2.0)});
+      colliders_.push_back({obstacle_of(given, unit_), path_of(given.motion, pivot_of(given))});
     } else {
       cast_.push_back(given.object);
       if (!given.motion.empty())

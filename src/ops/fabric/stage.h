@@ -8,6 +8,20 @@
 
 namespace moulage::ops {
 
+/// Keys of a "motion", about a pivot in the world.
+struct Path {
+  std::vector<ClothSettings::Key> keys;
+  Vec3 pivot{0};
+  [[nodiscard]] ClothSettings::Key at(double seconds) const;
+  [[nodiscard]] Mat4 world_from_start(double seconds) const;
+};
+
+/// The point that a sphere, a capsule or a plane turns about.
+[[nodiscard]] inline Vec3 pivot_of(const ClothSettings::Collider& shape) {
+  const bool has_ends = shape.shape == ClothSettings::Collider::Shape::Capsule;
+  return has_ends ? (shape.point + shape.end) / 2.0 : shape.point;
+}
+
 /// All that moves around a cloth: its colliders, and whatever its pins follow. It takes the scene's
 /// units, and gives the solver metres.
 class Stage {
@@ -43,12 +57,6 @@ class Stage {
                                             double share = 1) const;
 
  private:
-  /// Keys of a "motion", about a pivot in the world.
-  struct Path {
-    std::vector<ClothSettings::Key> keys;
-    Vec3 pivot{0};
-    [[nodiscard]] Mat4 world_from_start(double seconds) const;
-  };
   struct Part {
     ObjectId object;
     Skin skin;
