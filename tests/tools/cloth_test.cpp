@@ -1,3 +1,4 @@
+#include "moulage/core/random.h"
 #include "moulage/ops/fabric/live_fabric.h"
 #include "moulage/tools/cape.h"
 #include "moulage/tools/cloth_steps.h"
@@ -215,6 +216,53 @@ TEST_F(ClothEditing, EscTakesBackTheDragOfAShape) {
   editor.cancel();
   EXPECT_EQ(editor.props.shape()->point, start);
   EXPECT_EQ(editor.document().position(), steps);
+}
+
+TEST_F(ClothEditing, RandomWorkOnPropsReplaysAsARecipe) {
+  Random random(3);
+  Props& props = editor.props;
+  editor.view.size = {300, 200};
+  const auto pixel = [&] { return Vec2{random.uniform(90, 210), random.uniform(20, 140)}; };
+  const auto act = [&] {
+    switch (random.below(14)) {
+      case 0: return props.count() < 6 ? props.add(Collider::Shape(1 + random.below(3))) : void();
+      case 1: return props.choose(random.below(7), random.below(3));
+      case 2: return props.add_key();
+      case 3: return props.remove();
+      case 4: return props.leaders().empty() ? void() : props.move_with(props.leaders()[0]);
+      case 5: return random.below(3) > 0 ? editor.undo() : editor.redo();
+      case 6: return random.below(3) > 0 ? draping.reset() : draping.step(1);
+      case 7: return void(props.transform = static_cast<Transform>(random.below(3)));
+      case 8: return editor.cancel();
+      case 9: return editor.release();
+      case 10: return editor.move({pixel()});
+      case 11: return turn_to("left");
+      default: {
+        const std::optional<Gizmo> handles = editor.gizmo();
+        const std::vector<Vec2> line =
+            handles ? handles->outline(random.below(4)) : std::vector<Vec2>();
+        editor.press({line.empty() ? pixel() : line.back()});
+        return editor.move({pixel()});
+      }
+    }
+  };
+  const size_t start = editor.document().position();
+  for (int action = 0; action < 1500; ++action) {
+    if (editor.document().position() < start) editor.go_to(start);
+    (void)test::error_of(act);
+    (void)editor.overlay();
+    (void)editor.shown_scene();
+  }
+  turn_to("left");
+  editor.settle();
+  EXPECT_GT(editor.document().position(), start + 30);
+  const ClothFields before = fields();
+  const std::vector<Vec3> shape = points("left");
+  write_file(folder / "work.json", editor.document().recipe("work.glb"));
+  open_file(editor, folder / "work.json");
+  turn_to("left");
+  EXPECT_EQ(fields(), before);
+  EXPECT_EQ(points("left"), shape);
 }
 
 TEST_F(ClothEditing, RemeshingKeepsPinsInPlaceAndSeamsClosed) {
