@@ -62,20 +62,31 @@ void Outliner::rebuild() {
   }
   clear();
   items_.clear();
+  // Drawing an icon takes far longer than making its line does.
+  std::map<std::pair<std::string_view, QIcon::Mode>, QIcon> icons;
+  const auto icon = [&](std::string_view name, QIcon::Mode mode) {
+    QIcon& drawn = icons[{name, mode}];
+    if (drawn.isNull()) drawn = icon_named(name).pixmap(iconSize(), devicePixelRatio(), mode);
+    return drawn;
+  };
   for (const Line& line : lines_) {
     auto* item = items_[line.id] = new QTreeWidgetItem({to_qt(line.name)});
     item->setData(name_column, Qt::UserRole, line.id);
     item->setFlags(item->flags() | Qt::ItemIsEditable);
-    item->setIcon(name_column, icon_named(line.icon).pixmap(iconSize(), devicePixelRatio()));
-    item->setIcon(eye_column, icon_named(line.visible ? "eye" : "eye-off")
-                                  .pixmap(iconSize(), devicePixelRatio(),
-                                          line.visible ? QIcon::Normal : QIcon::Disabled));
+    item->setIcon(name_column, icon(line.icon, QIcon::Normal));
+    item->setIcon(eye_column,
+                  line.visible ? icon("eye", QIcon::Normal) : icon("eye-off", QIcon::Disabled));
     if (!line.visible) item->setForeground(name_column, colors::faint);
   }
+  QList<QTreeWidgetItem*> roots;
   for (const Line& line : lines_) {
-    (line.parent == no_object ? invisibleRootItem() : items_[line.parent])
-        ->addChild(items_[line.id]);
+    if (line.parent == no_object) {
+      roots.push_back(items_[line.id]);
+    } else {
+      items_[line.parent]->addChild(items_[line.id]);
+    }
   }
+  addTopLevelItems(roots);
   expandAll();
   for (const auto& [id, item] : items_) {
     if (folded.contains(id)) item->setExpanded(false);
