@@ -59,7 +59,7 @@ class LiveDrawing : public testing::Test {
         if (live->surface().position(Slot::at(index, i)).x <= x) continue;
         live->edit({&index, 1}, context, [&](size_t, Leaf& leaf) {
           change(leaf, i);
-          return BlockSet{0};
+          return PointSet();
         });
       }
     }
