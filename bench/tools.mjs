@@ -38,7 +38,7 @@ export const peaks = new Map();
 export function launch(command, args, variables) {
   const [words, file] = [args.map(String), path.join(scratch, 'peak')];
   const env = { ...process.env, ...variables };
-  const output = execFileSync('time', ['-f', '%M', '-o', file, command, ...words], { encoding: 'utf8', stdio: 'pipe', env });
+  const output = execFileSync('time', ['-f', '%M', '-o', file, command, ...words], { encoding: 'utf8', stdio: 'pipe', env, maxBuffer: Infinity });
   const name = path.basename(words.find((word) => /\.(mjs|py)$/.test(word)) ?? command);
   peaks.set(name, Math.max(peaks.get(name) ?? 0, Number(fs.readFileSync(file, 'utf8')) * 1024e-6));
   return output;
