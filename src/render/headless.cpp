@@ -68,10 +68,12 @@ std::vector<EGLDeviceEXT> devices() {
   EGLint count = 0;
   if (list && describe) list(static_cast<EGLint>(result.size()), result.data(), &count);
   result.resize(count);
-  std::ranges::stable_partition(result, [&](EGLDeviceEXT device) {
+  const auto software = std::ranges::stable_partition(result, [&](EGLDeviceEXT device) {
     const char* traits = describe(device, EGL_EXTENSIONS);
     return traits && std::string_view(traits).find("device_software") == std::string_view::npos;
   });
+  // Our own Mesa is listed last, and draws up to twice as fast as an older one of the host's.
+  std::ranges::reverse(software);
   return result;
 }
 
